@@ -1,0 +1,1 @@
+"""Kernels on bags and graphs: arrays in, arrays out."""

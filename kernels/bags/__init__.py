@@ -1,0 +1,1 @@
+"""Bags of instances: artificial problems, bag kernels and the LPP."""

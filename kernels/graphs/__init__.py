@@ -1,0 +1,1 @@
+"""Attributed graphs and the Schur-Hadamard inner product."""

@@ -1,0 +1,1 @@
+"""Classifiers on similarity matrices, cross-validation and intervals."""
