@@ -1,1 +1,34 @@
 """Kernels on bags and graphs: arrays in, arrays out."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, so that a program loads only the libraries that it needs.
+_HOMES = {
+    "AttributedGraph": "kernels.graphs.graph",
+    "Matching": "kernels.graphs.inner_product",
+    "sh_distance": "kernels.graphs.inner_product",
+    "sh_gram": "kernels.graphs.inner_product",
+    "sh_inner_product": "kernels.graphs.inner_product",
+    "bag_gram": "kernels.bags.gram",
+    "bag_kernel": "kernels.bags.custom",
+    "error_bound": "kernels.bags.theory",
+    "make_problem": "kernels.bags.problems",
+    "solve_lpp": "kernels.bags.lpp",
+    "from_networkx": "kernels.formats.networkx_graphs",
+    "read_bags": "kernels.formats.reading",
+    "read_graphs": "kernels.formats.reading",
+    "BagTransformer": "kernels.transformers",
+    "SHTransformer": "kernels.transformers",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kernels' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,66 @@
+"""Statistics that span the cells of one (n, n′) panel.
+
+Coupled cells share their draws, so the intervals resample whole replicates, never cells.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+RESAMPLES = 1_000
+# The paper speaks of the error where "the unsatisfiability is above 80%".
+HARD_UNSATISFIABILITY = 0.8
+
+
+@dataclass(frozen=True)
+class Band:
+    """Each last axis holds an estimate and the ends of its 95% interval."""
+
+    width: np.ndarray
+    hard_error: np.ndarray
+    hard_cells: int
+
+
+def band_width(satisfiability: np.ndarray, relevant_neg: np.ndarray) -> np.ndarray:
+    """The length of n′ that lies inside the 50% contour, averaged over n.
+
+    The last two axes are n and n′. Rates are interpolated linearly between cells.
+    """
+    low = np.minimum(satisfiability[..., :-1], satisfiability[..., 1:])
+    spread = np.abs(np.diff(satisfiability))
+    inside = np.clip((0.5 - low) / np.maximum(spread, 1e-9), 0, 1)
+    return (inside @ np.diff(relevant_neg)).mean(axis=-1)
+
+
+def measure_band(
+    unsatisfiable: np.ndarray,
+    errors: np.ndarray,
+    relevant_neg: np.ndarray,
+    rng: np.random.Generator,
+) -> Band:
+    """From verdicts shaped (replicates, n, n′) and errors with a further axis over costs."""
+    count = len(unsatisfiable)
+    weights = np.vstack([np.ones(count), rng.multinomial(count, [1 / count] * count, RESAMPLES)])
+    verdicts, errors = unsatisfiable.astype(float), errors.reshape(count, -1, errors.shape[-1])
+    widths, hard_errors, hard_cells = [], [], []
+    for batch in np.array_split(weights, 20):
+        rates = np.tensordot(batch, verdicts, 1) / count
+        widths.append(band_width(1 - rates, relevant_neg))
+        hard = rates.reshape(len(batch), -1) >= HARD_UNSATISFIABILITY
+        cells = hard.sum(axis=1)
+        totals = np.vecmat(hard.astype(float), np.tensordot(batch, errors, 1) / count)
+        hard_errors.append(totals / np.where(cells, cells, np.nan)[:, None])
+        hard_cells.append(cells)
+    return Band(
+        _with_interval(np.concatenate(widths), count),
+        np.array([_with_interval(column, count) for column in np.concatenate(hard_errors).T]),
+        int(hard_cells[0][0]),
+    )
+
+
+def _with_interval(values: np.ndarray, replicates: int) -> np.ndarray:
+    """The first value is the estimate; the others come from resamples."""
+    resampled = values[1:][~np.isnan(values[1:])]
+    if replicates < 2 or np.isnan(values[0]):
+        return np.array([values[0], np.nan, np.nan])
+    return np.array([values[0], *np.percentile(resampled, [2.5, 97.5])])

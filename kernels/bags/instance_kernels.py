@@ -1,0 +1,59 @@
+"""Kernels between instances, computed a tile at a time by one matrix product."""
+
+from dataclasses import dataclass
+from math import inf, log
+from numbers import Integral
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+InstanceKernelName = Literal["gaussian", "polynomial", "linear"]
+
+
+@dataclass(frozen=True)
+class InstanceKernel:
+    """exp(−‖x − x′‖² / 2σ²), (x·x′ + 1)^degree or x·x′."""
+
+    name: InstanceKernelName = "gaussian"
+    sigma: float = 1.0
+    degree: int = 2
+
+    def __post_init__(self) -> None:
+        if self.name not in get_args(InstanceKernelName):
+            known = ", ".join(get_args(InstanceKernelName))
+            raise ValueError(f"instance_kernel must be one of {known}, not {self.name!r}")
+        if not 0 < self.sigma < inf:
+            raise ValueError(f"sigma must be positive and finite, not {self.sigma!r}")
+        if not (isinstance(self.degree, Integral) and self.degree >= 1):
+            raise ValueError(f"degree must be a whole number from 1 up, not {self.degree!r}")
+
+    def factors(
+        self, instances: np.ndarray, centre: np.ndarray | float, dtype: DTypeLike = np.float64
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Rows and columns for `tile`. A `centre` near the data keeps the exponents accurate."""
+        count, dimension = instances.shape
+        if self.name == "gaussian":
+            rows = np.ones((count, dimension + 2), dtype)
+            scaled = rows[:, :dimension]
+            np.subtract(instances, centre, out=scaled)
+            scaled /= self.sigma * log(2) ** 0.5
+            rows[:, -2] = np.einsum("ij,ij->i", scaled, scaled) / -2
+            return rows, rows.T[[*range(dimension), -1, -2]]
+        rows = np.ones((count, dimension + (self.name == "polynomial")), dtype)
+        rows[:, :dimension] = instances
+        return rows, np.ascontiguousarray(rows.T)
+
+    def tile(
+        self, rows: np.ndarray, columns: np.ndarray, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The kernel values of all pairs."""
+        tile = np.matmul(rows, columns, out=out)
+        if self.name == "gaussian":
+            np.exp2(tile, out=tile)
+        elif self.name == "polynomial":
+            # Repeated products are several times faster than np.power.
+            base = tile.copy() if self.degree > 2 else tile
+            for _ in range(self.degree - 1):
+                tile *= base
+        return tile

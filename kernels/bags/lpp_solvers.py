@@ -1,0 +1,57 @@
+"""Searches for a proof about Aα + yβ ≥ 1, α ≥ 0. Each proposes both an α and a Farkas vector."""
+
+from collections.abc import Callable
+
+import highspy
+import numpy as np
+from scipy.optimize import nnls
+
+Proposer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+def propose_with_nnls(constraints: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Fit Aᵀu + s = 0, y·u = 0, Σu = 1 with u, s ≥ 0. What is left over is a separating α."""
+    tests, trains = constraints.shape
+    system = np.zeros((trains + 2, tests + trains))
+    system[:trains, :tests] = constraints.T
+    np.fill_diagonal(system[:trains, tests:], 1)
+    system[-2, :tests] = labels
+    system[-1, :tests] = 1
+    target = np.zeros(trains + 2)
+    target[-1] = 1
+    try:
+        solution, _ = nnls(system, target, maxiter=10 * (tests + trains))
+    except RuntimeError:  # it ran out of iterations, so it has nothing to propose
+        return np.zeros(trains), np.zeros(tests)
+    return system[:trains] @ solution, solution[:tests]
+
+
+def propose_with_highs(
+    constraints: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Maximise v under Aα + yβ ≥ v, Σα = 1. If v ≤ 0, the dual solution is a Farkas vector."""
+    tests, trains = constraints.shape
+    matrix = np.zeros((tests + 1, trains + 2))
+    matrix[:tests] = np.column_stack([constraints, labels, np.full(tests, -1)])
+    matrix[tests, :trains] = 1
+    width = trains + 2
+
+    highs = highspy.Highs()
+    for option, value in {"output_flag": False, "presolve": "off", "threads": 1}.items():
+        highs.setOptionValue(option, value)
+    highs.addVars(width, np.r_[np.zeros(trains), -np.inf, -np.inf], np.full(width, np.inf))
+    highs.changeColCost(width - 1, -1)
+    highs.addRows(
+        tests + 1,
+        np.r_[np.zeros(tests), 1],
+        np.r_[np.full(tests, np.inf), 1],
+        matrix.size,
+        np.arange(0, matrix.size, width),
+        np.tile(np.arange(width), tests + 1),
+        matrix.ravel(),
+    )
+    highs.run()
+    solution = highs.getSolution()
+    if not (solution.value_valid and solution.dual_valid):
+        return np.zeros(trains), np.zeros(tests)
+    return np.array(solution.col_value[:trains]), np.array(solution.row_dual[:tests])

@@ -1,0 +1,107 @@
+"""One problem for each cell of a block of the (n, n′) plane: its LPP verdict and SVM errors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from kernels.bags.gram import BagKernel
+from kernels.bags.lpp import Lpp, LppSolver
+from kernels.bags.order import OrderParameters
+from kernels.bags.pooled import PooledGrams, float32_suffices
+from kernels.bags.problems import Problem, Replicate, Sampling, draw_replicate
+from kernels.bags.svm_error import Cost, count_mistakes, fit_costs
+
+GramFunction = Callable[[Sequence[np.ndarray], Sequence[np.ndarray]], np.ndarray]
+UNSATISFIABLE, SATISFIABLE, UNDECIDED = 0, 1, 2
+_CODES = {False: UNSATISFIABLE, True: SATISFIABLE, None: UNDECIDED}
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Arrays over (n, n′), the last two with a further axis over the costs."""
+
+    verdicts: np.ndarray
+    mistakes: np.ndarray
+    capped: np.ndarray
+
+
+def problem_grams(problem: Problem, kernel: GramFunction) -> tuple[np.ndarray, np.ndarray]:
+    train = problem.train_bags
+    return kernel(train, train), kernel(problem.test_bags, train)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Everything about a block but its cells; n and n′ of `order` are ignored."""
+
+    order: OrderParameters
+    kernel: GramFunction
+    costs: Sequence[Cost]
+    seed: int = 0
+    sampling: Sampling = "coupled"
+    lpp_solver: LppSolver = "auto"
+
+    def run(
+        self, replicate: int, relevant_pos: Sequence[int], relevant_neg: Sequence[int]
+    ) -> Outcomes:
+        shape = len(relevant_pos), len(relevant_neg)
+        outcomes = Outcomes(
+            np.empty(shape, np.int8),
+            np.empty((*shape, len(self.costs)), np.int32),
+            np.empty((*shape, len(self.costs)), bool),
+        )
+        rows, columns = dict(enumerate(relevant_pos)), dict(enumerate(relevant_neg))
+        if self.sampling == "coupled":
+            pools = draw_replicate(self.order, self.seed, replicate, "coupled")
+            self._fill(outcomes, pools, rows, columns)
+            return outcomes
+        for (row, pos), (column, neg) in product(rows.items(), columns.items()):
+            cell = replace(self.order, relevant_pos=pos, relevant_neg=neg)
+            pools = draw_replicate(cell, self.seed, replicate, "independent")
+            self._fill(outcomes, pools, {row: pos}, {column: neg})
+        return outcomes
+
+    def _fill(
+        self, outcomes: Outcomes, pools: Replicate, rows: dict[int, int], columns: dict[int, int]
+    ) -> None:
+        """`rows` and `columns` map places in `outcomes` to values of n and n′."""
+        labels = pools.train_labels.astype(float), pools.test_labels.astype(float)
+        rough = False
+        grams: Callable[[int, int], tuple[np.ndarray, np.ndarray]]
+        if isinstance(self.kernel, BagKernel) and self.kernel.name == "mean":
+            pooled = partial(PooledGrams, pools, kernel=self.kernel)
+            rough = float32_suffices(self.kernel.instance, self.order)
+            dtype = np.float32 if rough else np.float64
+            grams = pooled([*rows.values()], [*columns.values()], dtype=dtype)
+        else:
+
+            def grams(pos: int, neg: int) -> tuple[np.ndarray, np.ndarray]:
+                return problem_grams(pools.problem(pos, neg), self.kernel)
+
+        unsettled = []
+        last_proof = np.ones(len(labels[0]))
+        for row, column in product(rows, columns):
+            train, test = grams(rows[row], columns[column])
+            fits = fit_costs(train.astype(np.float64, copy=False), labels[0], self.costs)
+            outcomes.mistakes[row, column] = [count_mistakes(fit, test, labels[1]) for fit in fits]
+            outcomes.capped[row, column] = [fit.capped for fit in fits]
+            lpp = Lpp(test, *labels, rough=rough or test.dtype == np.float32)
+            verdict = lpp.solve(self.lpp_solver, [last_proof, np.abs(fits[-1].weights)])
+            outcomes.verdicts[row, column] = _CODES[verdict.satisfiable]
+            if verdict.alpha is not None:
+                last_proof = verdict.alpha
+            elif verdict.satisfiable is None and rough:
+                unsettled.append((row, column))
+
+        if unsettled:
+            exact = pooled(
+                sorted({rows[row] for row, _ in unsettled}),
+                sorted({columns[column] for _, column in unsettled}),
+                dtype=np.float64,
+            )
+            for row, column in unsettled:
+                lpp = Lpp(exact(rows[row], columns[column])[1], *labels, rough=False)
+                outcomes.verdicts[row, column] = _CODES[lpp.solve(self.lpp_solver).satisfiable]
