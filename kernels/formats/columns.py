@@ -1,0 +1,168 @@
+"""Cells as they were written, and their meaning as numbers, categories, ids or labels."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.dtypes import StringDType
+
+from kernels.formats.errors import MAX_NAME_LENGTH, FormatError, check_limit, quote
+
+MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"])
+# Products of larger numbers overflow.
+MAX_MAGNITUDE = 1e100
+
+NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+# Also what was meant as a number but is none, such as 1 200, $5 or 12%.
+_NUMBER_LIKE = re.compile(r"[^\w]*\d[\d\W]*([eE][+-]?\d+)?")
+_LEADING_ZERO = re.compile(r"0\d")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?")
+    for mark, other in (".,", ",.")
+}
+
+
+def is_missing(cell: str) -> bool:
+    # Sodium is not missing.
+    return cell != "Na" and cell != "na" and cell.casefold() in MISSING
+
+
+def whole_number(cell: str) -> int | None:
+    """+1, 1., 1.0 and 1e0 are 1, but 01 is a code."""
+    if NUMBER.fullmatch(cell) and not _LEADING_ZERO.match(cell):
+        value = float(cell.replace(",", ".").replace("−", "-"))
+        if value.is_integer() and abs(value) < 2**53:
+            return int(value)
+    return None
+
+
+def as_cells(values: Sequence[object] | np.ndarray) -> np.ndarray:
+    return np.strings.strip(np.asarray(values, dtype=StringDType()))
+
+
+@dataclass(frozen=True)
+class Column:
+    """`place` says where a row was written; `declared` is the type that the format gives it."""
+
+    name: str
+    cells: np.ndarray
+    place: Callable[[int], str]
+    declared: Literal["category", "number"] | None = None
+    decimal: str = "."
+    thousands: bool = False
+
+    def take(self, rows: np.ndarray) -> "Column":
+        return replace(self, cells=self.cells[rows], place=lambda row: self.place(rows[row]))
+
+    def error(self, row: int, cause: str) -> FormatError:
+        return FormatError(self.place(row), cause)
+
+    @cached_property
+    def distinct(self) -> Counter[str]:
+        return Counter(self.cells.tolist())
+
+    @property
+    def missing(self) -> np.ndarray:
+        return self._each(is_missing, bool)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(is_missing(cell) or whole_number(cell) is not None for cell in self.distinct)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether numbers were meant. A stray word among them is an error, not a category."""
+        cells = self.cells[:: max(1, len(self.cells) // 200)].tolist()
+        filled = [cell for cell in cells if not is_missing(cell)]
+        return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in filled) >= len(filled)
+
+    def numbers(self) -> np.ndarray:
+        try:
+            if self.decimal == ".":
+                values = self.cells.astype(np.float64)
+            elif (np.strings.find(self.cells, ".") < 0).all():
+                values = np.strings.replace(self.cells, ",", ".").astype(np.float64)
+            else:
+                raise ValueError
+        except ValueError:
+            values = self._each(self._number, np.float64)
+        for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE))[:1]:
+            raise self.error(row, self._why_no_number(self.cells[row], values[row]))
+        # Adding zero turns −0 into 0, so that equal data has equal bytes.
+        return values + 0.0
+
+    def integers(self) -> np.ndarray:
+        values = self.numbers()
+        for row in np.flatnonzero((values % 1 != 0) | (np.abs(values) > 2**53))[:1]:
+            raise self.error(row, f"{quote(self.cells[row])} is not a usable whole number")
+        return values.astype(np.int64)
+
+    def texts(self) -> np.ndarray:
+        """Whole numbers are spelt one way, so that all formats agree."""
+        longest = max(self.distinct, key=len, default="")
+        if len(longest) > MAX_NAME_LENGTH:
+            place = self.place(self.cells.tolist().index(longest))
+            check_limit(place, len(longest), MAX_NAME_LENGTH, f"characters in {quote(self.name)}")
+        return self._each(
+            lambda cell: cell if (value := whole_number(cell)) is None else str(value), str
+        )
+
+    def categories(self) -> np.ndarray:
+        """For these only an empty cell is missing: NA may be a code."""
+        for row in np.flatnonzero(self.cells == "")[:1]:
+            raise self.error(row, f"the value of {quote(self.name)} is missing")
+        return self.texts()
+
+    def ids(self) -> np.ndarray:
+        """Like categories, but 1e3 among names stays as it is."""
+        ids = self.categories()
+        return ids if self.is_whole else self._each(str, str)
+
+    def labels(self) -> np.ndarray:
+        """Integers if all are whole numbers, else strings."""
+        labels = self.categories()
+        if all(whole_number(cell) is not None for cell in self.distinct):
+            return labels.astype(np.int64)
+        if (
+            self.is_numeric
+            and len(self.distinct) > 20
+            and all(map(NUMBER.fullmatch, self.distinct))
+        ):
+            cause = f"{quote(self.name)} holds measurements, not classes; choose another label"
+            raise self.error(0, cause)
+        return labels
+
+    def _each(self, convert: Callable[[str], object], dtype: type) -> np.ndarray:
+        places = {cell: place for place, cell in enumerate(self.distinct)}
+        converted: np.ndarray = np.array([convert(cell) for cell in places], dtype)
+        return converted[np.fromiter(map(places.get, self.cells.tolist()), np.intp)]
+
+    def _number(self, cell: str) -> float:
+        cell, other = cell.replace("−", "-"), ",."[self.decimal == ","]
+        if self.thousands and _GROUPED[self.decimal].fullmatch(cell):
+            cell = cell.replace(other, "")
+        return (
+            float(cell.replace(",", "."))
+            if NUMBER.fullmatch(cell) and other not in cell
+            else np.nan
+        )
+
+    def _why_no_number(self, cell: str, value: float) -> str:
+        name = quote(self.name)
+        if is_missing(cell):
+            return f"the value of {name} is missing; fill it in, or ignore that column"
+        if not np.isnan(value):
+            return f"{quote(cell)} in {name} is too large; the limit is {MAX_MAGNITUDE:g}"
+        if any(pattern.fullmatch(cell) for pattern in _GROUPED.values()):
+            return f"{quote(cell)} in {name} is ambiguous; set decimal to point or comma"
+        return f"{quote(cell)} in {name} is not a number"
+
+
+def number_by_appearance(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each distinct value, in order, and each row's place among those."""
+    _, firsts, inverse = np.unique(values, return_index=True, return_inverse=True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[inverse]

@@ -1,0 +1,233 @@
+"""What every graph reader ends with: typed columns, each edge once, and one order of edges."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernels.datasets import Columns, GraphDataset
+from kernels.formats.columns import Column, as_cells
+from kernels.formats.errors import (
+    MAX_CATEGORIES,
+    MAX_ITEMS,
+    MAX_ORDER,
+    FormatError,
+    check_limit,
+    quote,
+)
+from kernels.formats.items import choose_label, describe_items
+from kernels.formats.options import Reading, Use, plain_name, sample
+from kernels.formats.records import Records
+
+# Whole numbers under these names are codes, whatever type the file declares.
+_CATEGORY_NAME = re.compile(
+    r".*(label|type|class|category|kind|colou?r|element|symbol)s?\d*|atom|bond|chem|atomicnum(ber)?"
+)
+
+
+@dataclass(kw_only=True)
+class RawGraphs:
+    """`owners` gives each vertex's graph; `ends` numbers the vertices across all graphs."""
+
+    place: str
+    ids: np.ndarray
+    item_columns: Sequence[Column]
+    owners: np.ndarray
+    vertex_columns: Sequence[Column]
+    ends: np.ndarray
+    edge_columns: Sequence[Column]
+    directed: bool = False
+    # The vertex columns that place a vertex in a drawing.
+    axes: tuple[str, str] = ("x", "y")
+
+    def assemble(self, reading: Reading) -> GraphDataset:
+        sizes = np.bincount(self.owners, minlength=len(self.ids))
+        wanted = self._subset(reading)
+        reading.report("Left out, without a vertex", self.ids[wanted & (sizes == 0)], warn=True)
+        label = choose_label(self.item_columns, self.place, reading)
+        others = [column for column in self.item_columns if column is not label]
+        kept, fields = describe_items(
+            self.ids, label, others, wanted & (sizes > 0), self.place, reading
+        )
+        largest = kept[sizes[kept].argmax()]
+        what = f"vertices in graph {quote(self.ids[largest])}"
+        check_limit(self.place, sizes[largest], MAX_ORDER, what)
+
+        vertices = np.flatnonzero(np.isin(self.owners, kept))
+        vertices = vertices[np.argsort(self.owners[vertices], kind="stable")]
+        vertex_columns = _typed("vertex", self.vertex_columns, vertices, reading)
+        bounds = np.concatenate([[0], np.cumsum(sizes[kept])])
+
+        renumbered = np.full(len(self.owners), -1)
+        renumbered[vertices] = np.arange(len(vertices))
+        edges = np.flatnonzero(renumbered[self.ends[:, 0]] >= 0)
+        edge_columns = _typed("edge", self.edge_columns, edges, reading)
+        ends = renumbered[self.ends[edges]]
+        graphs = np.searchsorted(bounds, ends[:, 0], side="right") - 1
+        once, directed = self._each_once(ends, edge_columns, fields["ids"][graphs], reading)
+        ends = ends[once] if directed else np.sort(ends[once], axis=1)
+        reading.check_uses(self.place)
+
+        axes = [vertex_columns.get(axis, np.array("")) for axis in self.axes]
+        drawn = all(axis.dtype.kind == "f" for axis in axes)
+        return GraphDataset(
+            **fields,
+            vertex_bounds=bounds,
+            vertex_columns=vertex_columns,
+            edge_bounds=np.searchsorted(ends[:, 0], bounds),
+            edge_ends=ends - bounds[graphs[once], None],
+            edge_columns={name: values[once] for name, values in edge_columns.items()},
+            directed=directed,
+            coordinates=np.column_stack(axes) if drawn else np.empty((0, 2)),
+            remarks=tuple(reading.remarks),
+        )
+
+    def _subset(self, reading: Reading) -> np.ndarray:
+        columns = [column for column in self.item_columns if column.name in ("subset", "split")]
+        known = reading.offered["subset"] = (
+            sorted(set(columns[0].distinct) - {""}) if columns else []
+        )
+        subset = reading.options.subset
+        if not subset:
+            return np.ones(len(self.ids), bool)
+        if subset not in known:
+            cause = f"the subsets are {sample(known)}" if known else "there are no subsets"
+            raise FormatError(self.place, f"{cause}, so none is called {quote(subset)}")
+        return columns[0].cells == subset
+
+    def _each_once(
+        self, ends: np.ndarray, columns: Columns, graph_ids: np.ndarray, reading: Reading
+    ) -> tuple[np.ndarray, bool]:
+        """The rows to keep, sorted by their ends, and whether direction matters."""
+        arcs, reverses = ends @ [len(self.owners), 1], ends @ [1, len(self.owners)]
+        distinct, once = np.unique(arcs, return_index=True)
+        opposite = once[np.searchsorted(distinct, reverses[once]).clip(max=len(once) - 1)]
+        paired = arcs[opposite] == reverses[once]
+        unequal = np.zeros(len(once), bool)
+        for values in columns.values():
+            unequal |= paired & (values[once] != values[opposite])
+        loops = ends[:, 0] == ends[:, 1]
+
+        def report(what: str, rows: np.ndarray) -> None:
+            reading.report(what, dict.fromkeys(graph_ids[rows].tolist()))
+
+        # A list of both directions may well hold a loop twice.
+        again = np.setdiff1d(np.arange(len(arcs)), once)
+        first = once[np.searchsorted(distinct, arcs[again])]
+        same = np.all([values[again] == values[first] for values in columns.values()], axis=0)
+        report(
+            "Graphs with parallel edges, of which the first is kept", again[~(loops[again] & same)]
+        )
+
+        choice = reading.options.edges
+        if choice == "directed" or (choice == "auto" and self.directed and not paired.all()):
+            return once, True
+        if choice == "auto" and unequal.any():
+            reading.remarks.append(
+                "Edges are directed, since their two directions differ in value."
+            )
+            return once, True
+        report("Graphs where an edge's directions differ, and the first is kept", once[unequal])
+        if (paired & ~loops[once]).any():
+            report(
+                "Graphs with an edge listed one way only, unlike others; it counts both ways",
+                once[~paired],
+            )
+        return np.unique(np.minimum(arcs, reverses), return_index=True)[1], False
+
+
+def _typed(part: str, columns: Sequence[Column], rows: np.ndarray, reading: Reading) -> Columns:
+    typed = {}
+    for column in columns if len(rows) else []:
+        column, name = column.take(rows), f"{part}.{column.name}"
+        wanted = reading.wanted_use(name, column.name)
+        use = reading.uses[name] = wanted or _usual_use(column)
+        if use == "number":
+            typed[column.name] = column.numbers()
+        elif use == "category":
+            what = f"categories in {quote(name)}, which can be ignored or read as a number"
+            check_limit(column.place(0), len(column.distinct), MAX_CATEGORIES, what)
+            typed[column.name] = column.categories()
+        elif use == "group":
+            raise column.error(
+                0, f"{quote(name)} does not describe whole graphs, so it is no group"
+            )
+        elif not wanted:
+            reading.remarks.append(f"{quote(name)} only names things, so it is not a feature.")
+    # Formats differ in whether categories or numbers come first.
+    return dict(sorted(typed.items(), key=lambda entry: entry[1].dtype.kind == "f"))
+
+
+def _usual_use(column: Column) -> Use:
+    name = plain_name(column.name)
+    if name in ("id", "name", ""):
+        return "ignore"
+    if _CATEGORY_NAME.fullmatch(name) and column.is_whole:
+        return "category"
+    return column.declared or ("number" if column.is_numeric else "category")
+
+
+class GraphCollector:
+    """For formats that give one graph, vertex or edge at a time."""
+
+    def __init__(self) -> None:
+        self.graphs, self.vertices, self.edges = Records(), Records(), Records()
+        self.ids: list[str] = []
+        self.directed = False
+        self._owners: list[int] = []
+        self._numbers: dict[tuple[int, Hashable], int] = {}
+        self._ends: list[tuple[int, Hashable, Hashable]] = []
+
+    def add_graph(
+        self, name: str, values: Mapping[str, object], file: str, line: int | None = None
+    ) -> int:
+        check_limit(file, len(self.ids) + 1, MAX_ITEMS, "graphs or more")
+        self.ids.append(name)
+        return self.graphs.add(values, file, line)
+
+    def add_vertex(
+        self,
+        graph: int,
+        name: Hashable,
+        values: Mapping[str, object],
+        file: str,
+        line: int | None = None,
+    ) -> None:
+        row = self.vertices.add(values, file, line)
+        self._owners.append(graph)
+        if self._numbers.setdefault((graph, name), row) != row:
+            cause = f"graph {quote(self.ids[graph])} has vertex {quote(name)} twice"
+            raise FormatError(self.vertices.place(row), cause)
+
+    def add_edge(
+        self,
+        graph: int,
+        ends: tuple[Hashable, Hashable],
+        values: Mapping[str, object],
+        file: str,
+        line: int | None = None,
+    ) -> None:
+        self.edges.add(values, file, line)
+        self._ends.append((graph, *ends))
+
+    def raw(self, place: str) -> RawGraphs:
+        if not self.ids:
+            raise FormatError(place, "no graph was found")
+        ends = []
+        for row, (graph, *names) in enumerate(self._ends):
+            for name in names:
+                if (graph, name) not in self._numbers:
+                    cause = f"graph {quote(self.ids[graph])} has no vertex {quote(name)}"
+                    raise FormatError(self.edges.place(row), cause)
+                ends.append(self._numbers[graph, name])
+        return RawGraphs(
+            place=place,
+            ids=Column("id", as_cells(self.ids), self.graphs.place).ids(),
+            item_columns=self.graphs.columns(),
+            owners=np.array(self._owners, np.intp),
+            vertex_columns=self.vertices.columns(),
+            ends=np.array(ends, np.intp).reshape(-1, 2),
+            edge_columns=self.edges.columns(),
+            directed=self.directed,
+        )

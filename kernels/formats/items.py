@@ -1,0 +1,84 @@
+"""The ids, labels and other facts of whole graphs, bags or matrix rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from kernels.formats.columns import Column, as_cells
+from kernels.formats.errors import MAX_ITEMS, MAX_NAME_LENGTH, FormatError, check_limit, quote
+from kernels.formats.options import NO_COLUMN, Reading, plain_name, sample
+
+LABEL_NAMES = ("label", "class", "bag label", "graph label", "labels", "target", "activity", "y")
+ID_NAMES = ("id", "graph", "graph id", "mol id", "molecule", "name", "title", "file")
+# Columns that say how to split the items.
+SPLIT_NAMES = ("fold", "split", "subset", "group", "scaffold")
+
+
+def choose_label(columns: Sequence[Column], place: str, reading: Reading) -> Column | None:
+    """The column with a label's name, or else the only one that looks like classes."""
+    named = {column.name: column for column in columns}
+    name = reading.choose("label", list(named), LABEL_NAMES, place)
+    if name is None and reading.options.label != NO_COLUMN:
+        likely = [column.name for column in columns if _looks_like_classes(column)]
+        if len(likely) > 1:
+            cause = f"choose the label among {sample(likely)}, or {NO_COLUMN}"
+            raise FormatError(place, cause)
+        if likely:
+            name = reading.chosen["label"] = likely[0]
+    return None if name is None else named[name]
+
+
+def _looks_like_classes(column: Column) -> bool:
+    filled = column.take(np.flatnonzero(~column.missing))
+    if plain_name(column.name) in SPLIT_NAMES or (filled.is_numeric and not filled.is_whole):
+        return False
+    return 2 <= len(filled.distinct) <= min(20, max(2, len(filled.cells) // 2))
+
+
+def describe_items(
+    ids: np.ndarray,
+    label: Column | None,
+    others: Sequence[Column],
+    wanted: np.ndarray,
+    place: str,
+    reading: Reading,
+) -> tuple[np.ndarray, dict[str, Any]]:
+    """Which of the `wanted` items stay, and the fields that every kind of dataset has."""
+    if label is not None and (missing := label.missing)[wanted].all():
+        label = None
+    if label is not None:
+        reading.report("Left out, without a label", ids[wanted & missing], warn=True)
+        wanted = wanted & ~missing
+    elif reading.options.label != NO_COLUMN:
+        reading.remarks.append("No labels were found, so this dataset serves for prediction only.")
+    kept = np.flatnonzero(wanted)
+    if not len(kept):
+        raise FormatError(place, "nothing is left to read. " + " ".join(reading.warnings)[:500])
+    check_limit(place, len(kept), MAX_ITEMS, "items")
+    repeated = [name for name, count in Counter(ids[kept].tolist()).items() if count > 1]
+    reading.report("Ids that several items share", repeated)
+    return kept, {
+        "ids": np.array(ids[kept].tolist()),
+        "labels": np.empty(0, np.int64) if label is None else label.take(kept).labels(),
+        "item_columns": {column.name: _facts(column.take(kept)) for column in others},
+    }
+
+
+def _facts(column: Column) -> np.ndarray:
+    """Long texts are cut, but stay distinct."""
+    long = [cell for cell in column.distinct if len(cell) > MAX_NAME_LENGTH]
+    short = {cell: f"{cell[: MAX_NAME_LENGTH - 12]}... #{at}" for at, cell in enumerate(long, 1)}
+    cells = as_cells([short.get(cell, cell) for cell in column.cells.tolist()])
+    return replace(column, cells=cells).texts()
+
+
+def positions(wanted: Column, known: np.ndarray, what: str) -> np.ndarray:
+    """Where each id in `wanted` stands among the `known` ones."""
+    places = {name: place for place, name in enumerate(known.tolist())}
+    found = np.array([places.get(name, -1) for name in wanted.ids().tolist()], np.intp)
+    for row in np.flatnonzero(found < 0)[:1]:
+        raise wanted.error(row, f"{quote(wanted.cells[row])} is not {what}")
+    return found

@@ -1,0 +1,163 @@
+"""How to read a dataset, and the record of how one was read."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+from kernels.formats.errors import MAX_COLUMNS, MAX_NAME_LENGTH, FormatError, quote
+
+FormatName = Literal[
+    "tu", "graphml", "gxl", "sdf", "smiles", "prolog", "graph-tables",
+    "bag-table", "arff", "matlab", "matrix",
+]  # fmt: skip
+Use = Literal["category", "number", "group", "ignore"]
+# The option that lists the columns of each use.
+USE_OPTIONS: dict[Use, str] = {
+    "category": "categories",
+    "number": "numbers",
+    "group": "groups",
+    "ignore": "ignore",
+}
+NO_COLUMN = "none"
+MAX_LISTED = 5_000
+
+_Item = TypeVar("_Item")
+
+
+def _split(names: Any) -> Any:
+    return [name for name in names.split(",") if name] if isinstance(names, str) else names
+
+
+_Name = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH + 10, pattern=r"^[^\x00]*$")]
+_Names = Annotated[tuple[_Name, ...], BeforeValidator(_split), Field(max_length=MAX_COLUMNS)]
+_Text = Annotated[str, StringConstraints(max_length=1_000, pattern=r"^[^\x00]*$")]
+
+
+class ReadOptions(BaseModel):
+    """Whatever is left empty or at "auto" is worked out from the files."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
+    )
+
+    format: Literal["auto"] | FormatName = Field("auto", description="The files' format.")
+    label: _Name = Field(
+        "", description="The column or tag that holds the class; `none` for unlabelled data."
+    )
+    bag: _Name = Field("", description="The column that says which bag a row belongs to.")
+    id: _Name = Field("", description="The column or tag that names each graph or matrix row.")
+    smiles: _Name = Field("", description="The column of SMILES strings.")
+    categories: _Names = Field((), description="Attributes to read as categories.")
+    numbers: _Names = Field((), description="Attributes to read as numbers.")
+    groups: _Names = Field(
+        (), description="Columns that describe whole bags, for grouped folds; never features."
+    )
+    ignore: _Names = Field((), description="Attributes to leave out.")
+    header: Literal["auto", "yes", "no"] = Field(
+        "auto", description="Whether a table's first row names its columns."
+    )
+    decimal: Literal["auto", "point", "comma"] = Field(
+        "auto", description="A table's decimal mark; the other mark then groups thousands."
+    )
+    edges: Literal["auto", "directed", "undirected"] = Field(
+        "auto", description="Whether an edge has a direction."
+    )
+    hydrogens: Literal["remove", "add"] = Field(
+        "remove", description="Molecules have heavy atoms only, or all their hydrogens too."
+    )
+    salts: Literal["strip", "keep"] = Field(
+        "strip", description="Molecules keep their largest fragment only, or all fragments."
+    )
+    bag_labels: Literal["same", "highest"] = Field(
+        "same", description="A bag's rows all carry the same label, or it takes their highest."
+    )
+    subset: _Name = Field(
+        "", description="Keep only the graphs of this subset or split, such as `188` or `train`."
+    )
+    source: _Text = Field("", description="Where the data comes from.")
+    credit: _Text = Field("", description="Whom to cite.")
+
+
+@dataclass
+class Reading:
+    """What a reader understood. It is filled in as far as reading got, also after an error."""
+
+    options: ReadOptions = field(default_factory=lambda: ReadOptions.model_validate({}))
+    progress: Callable[[float], None] = lambda share: None
+    format: str = ""
+    remarks: list[str] = field(default_factory=list)
+    # The remarks that say that items were left out or contradict each other.
+    warnings: list[str] = field(default_factory=list)
+    # For the options that name one column: those that it could name, and the one taken.
+    offered: dict[str, list[str]] = field(default_factory=dict)
+    chosen: dict[str, str] = field(default_factory=dict)
+    uses: dict[str, Use] = field(default_factory=dict)
+
+    def track(self, items: Sequence[_Item]) -> Iterator[_Item]:
+        """Reports progress through a reader's main loop."""
+        step = max(1, len(items) // 50)
+        for done, item in enumerate(items):
+            if done % step == 0:
+                self.progress(done / len(items))
+            yield item
+
+    def report(self, what: str, names: Iterable[object], *, warn: bool = False) -> None:
+        """Counts and lists `names`, if there are any."""
+        listed = [str(name) for name in names]
+        if listed:
+            more = ", ..." if len(listed) > MAX_LISTED else ""
+            self.remarks.append(f"{what} ({len(listed):,}): {', '.join(listed[:MAX_LISTED])}{more}")
+            if warn:
+                self.warnings.append(self.remarks[-1])
+
+    def choose(
+        self, option: str, names: Sequence[str], usual: Sequence[str], place: str
+    ) -> str | None:
+        """The column that `option` names, or else the first of the `usual` names that is there."""
+        self.offered[option] = list(names)
+        wanted: str = getattr(self.options, option)
+        if wanted == NO_COLUMN:
+            return None
+        found = wanted if wanted in names else find_name(names, [wanted] if wanted else usual)
+        if found is None and wanted.isdecimal() and 0 < int(wanted) <= len(names):
+            found = names[int(wanted) - 1]
+        if found is not None:
+            self.chosen[option] = found
+        elif wanted:
+            raise FormatError(place, f"{option} {quote(wanted)} is not among {sample(names)}")
+        return found
+
+    def wanted_use(self, *names: str) -> Use | None:
+        """What the options say about a column that goes by these names, the most exact first."""
+        for name in names:
+            for use, option in USE_OPTIONS.items():
+                if name in getattr(self.options, option):
+                    return use
+        return None
+
+    def check_uses(self, place: str) -> None:
+        """A misspelt column in the options must not pass for having been obeyed."""
+        known = {*self.uses, *(name.partition(".")[2] for name in self.uses)}
+        for option in USE_OPTIONS.values():
+            for name in getattr(self.options, option):
+                if name not in known and name not in self.chosen.values():
+                    cause = f"{quote(name)} in {option} is not among {sample(list(self.uses))}"
+                    raise FormatError(place, cause)
+
+
+def plain_name(name: str) -> str:
+    """'Bag ID', 'bag_id' and 'bagId' are the same name."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def find_name(names: Sequence[str], usual: Sequence[str]) -> str | None:
+    by_plain = {plain_name(name): name for name in reversed(names)}
+    return next((by_plain[key] for key in map(plain_name, usual) if key in by_plain), None)
+
+
+def sample(names: Sequence[str]) -> str:
+    if not names:
+        return "the columns, for there are none"
+    return ", ".join(map(quote, names[:12])) + (", ..." if len(names) > 12 else "")

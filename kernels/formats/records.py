@@ -1,0 +1,50 @@
+"""Vertices, edges or items that arrive one at a time, gathered into columns."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from kernels.formats.columns import Column, as_cells
+from kernels.formats.errors import MAX_COLUMNS, MAX_VALUES, at, check_limit
+
+
+class Records:
+    def __init__(self) -> None:
+        self.declared: dict[str, Literal["category", "number"]] = {}
+        self._places: list[tuple[str, int | None]] = []
+        self._cells: dict[str, list[object]] = {}
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def add(self, values: Mapping[str, object], file: str, line: int | None = None) -> int:
+        """Returns the record's number."""
+        row = len(self._places)
+        self._places.append((file, line))
+        for name, value in values.items():
+            cells = self._cells.setdefault(name, [])
+            if len(cells) < row:
+                self._check_size(file)
+                cells += [""] * (row - len(cells))
+            cells.append(value)
+        return row
+
+    def place(self, row: int) -> str:
+        file, line = self._places[row]
+        return file if line is None else at(file, line)
+
+    def columns(self) -> list[Column]:
+        if self._places:
+            self._check_size(self._places[-1][0])
+        return [
+            Column(
+                name,
+                as_cells([*map(str, cells), *[""] * (len(self) - len(cells))]),
+                self.place,
+                self.declared.get(name),
+            )
+            for name, cells in self._cells.items()
+        ]
+
+    def _check_size(self, file: str) -> None:
+        check_limit(file, len(self._cells), MAX_COLUMNS, "attributes")
+        check_limit(file, len(self._cells) * len(self), MAX_VALUES, "values")
