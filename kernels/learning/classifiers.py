@@ -1,0 +1,112 @@
+"""Classifiers: each turns similarities into the kernel that an SVM is then fitted on.
+
+Whatever a classifier estimates, it estimates on the training items alone.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import eigh
+
+from kernels.learning.svm import Duels, fit_duels
+
+# Both grids are relative, so that they suit any similarity's scale. C is in units of 1 / the
+# training items' variance in feature space, γ in units of 1 / their mean squared distance.
+COSTS = (0.25, 1.0, 4.0, 16.0, 64.0, 256.0, 1024.0)
+GAMMAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+ITERATIONS_PER_ITEM = 200
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`prepare` gives a kernel, or squared distances if there are `gammas` to go with them.
+
+    It takes and returns a (train + test, train) array whose first rows are the training items.
+    """
+
+    prepare: Callable[[np.ndarray], np.ndarray]
+    gammas: tuple[float | None, ...] = (None,)
+    costs: tuple[float, ...] = COSTS
+
+    def kernels(
+        self, similarities: np.ndarray, gammas: Iterable[float | None]
+    ) -> Iterator[np.ndarray]:
+        prepared = self.prepare(similarities)
+        spread = np.abs(prepared[: prepared.shape[1]]).mean()
+        for gamma in gammas:
+            if gamma is None:
+                yield _standardised(prepared.copy())
+            else:
+                exponents = prepared * (-gamma / (spread or 1))
+                # A similarity above 1 makes a squared distance negative.
+                yield _standardised(np.exp(np.minimum(exponents, 0, out=exponents), out=exponents))
+
+
+def fit_path(
+    kernel: np.ndarray, labels: np.ndarray, classes: int, costs: Iterable[float]
+) -> Iterator[Duels]:
+    """A fit for each of the rising costs, on the kernel's training rows."""
+    fit = None
+    for cost in costs:
+        if fit is None or not fit.holds_at_higher_costs:
+            cap = ITERATIONS_PER_ITEM * len(labels)
+            fit = fit_duels(kernel[: len(labels)], labels, classes, cost, cap)
+        yield fit
+
+
+def size_similarity(sizes: np.ndarray, training_sizes: np.ndarray) -> np.ndarray:
+    """Similarities that SH-RBF_E turns into a Gaussian kernel on the sizes."""
+    return 1 - np.subtract.outer(sizes, training_sizes) ** 2 / 2
+
+
+def unit_diagonal(matrix: np.ndarray) -> np.ndarray:
+    """Cosine normalisation; or, without a positive diagonal, a shift that keeps the distances."""
+    diagonal = matrix.diagonal()
+    if (diagonal > 0).all():
+        return matrix / np.outer(np.sqrt(diagonal), np.sqrt(diagonal))
+    shifted = matrix - np.add.outer(diagonal, diagonal) / 2
+    return 1 + shifted / (np.abs(shifted).max() or 1)
+
+
+def _standardised(kernel: np.ndarray) -> np.ndarray:
+    """Centre in feature space and scale to unit variance, in place."""
+    size = np.abs(kernel.diagonal()).mean()
+    kernel -= kernel[: kernel.shape[1]].mean(axis=0)
+    kernel -= kernel.mean(axis=1, keepdims=True)
+    variance = np.abs(kernel.diagonal()).mean()
+    # What is left of a constant kernel is rounding noise.
+    kernel *= 1 / variance if variance > 1e-13 * size else 0
+    return kernel
+
+
+def _proximity_products(similarities: np.ndarray) -> np.ndarray:
+    features = similarities - similarities[: similarities.shape[1]].mean(axis=0)
+    training, test = np.split(features, [features.shape[1]])
+    # numpy multiplies a matrix by its own transpose in half the time.
+    return np.vstack([training @ training.T, test @ training.T])
+
+
+def _proximity_distances(similarities: np.ndarray) -> np.ndarray:
+    count = similarities.shape[1]
+    squares = np.square(similarities - similarities[:count].mean(axis=0)).sum(axis=1)
+    return squares[:, None] + squares[:count] - 2 * _proximity_products(similarities)
+
+
+def _clipped(similarities: np.ndarray) -> np.ndarray:
+    """Project every row on the training matrix's eigenvectors of positive eigenvalue."""
+    values, vectors = eigh(similarities[: similarities.shape[1]], driver="evd")
+    negative = vectors[:, values < 0]
+    return similarities - (similarities @ negative) @ negative.T
+
+
+CLASSIFIERS = {
+    "PPC": Classifier(_proximity_products),
+    "PPC-RBF": Classifier(_proximity_distances, GAMMAS),
+    "SH": Classifier(np.asarray),
+    "SH-RBF_N": Classifier(lambda similarities: (1 - similarities) ** 2, GAMMAS),
+    "SH-RBF_E": Classifier(lambda similarities: 2 * (1 - similarities), GAMMAS),
+    "SH-clip": Classifier(_clipped),
+    # An SVM that can tell no two items apart is left with its bias, which favours the larger class.
+    "majority": Classifier(np.zeros_like, costs=(1.0,)),
+}
