@@ -1,0 +1,1 @@
+"""The datasets of the paper on the Schur-Hadamard inner product."""

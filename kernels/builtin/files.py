@@ -1,0 +1,49 @@
+"""Outside files: downloaded once from pinned addresses, or read from a mirror."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+
+
+TIMEOUT_SECONDS = 15
+
+
+class MissingData(ValueError):
+    """A file could not be had. The message says what to fetch and where to put it."""
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """`path` is the file's place in the cache and in a mirror."""
+
+    path: str
+    url: str
+    sha256: str
+
+
+def read_files(files: list[RemoteFile], cache: Path, mirror: Path | None) -> dict[str, bytes]:
+    """The files' contents by path. With a mirror, nothing is downloaded."""
+    folder = Path(mirror or cache)
+    problem = f"The mirror {folder} lacks files, or holds other versions of them."
+    if not mirror:
+        try:
+            for file in files:
+                downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+                target = folder / file.path
+                pooch.retrieve(file.url, file.sha256, target.name, target.parent, None, downloader)
+        except (OSError, ValueError) as error:
+            # pooch raises ValueError for a wrong checksum.
+            cause = "wrong checksum" if type(error) is ValueError else type(error).__name__
+            problem = f"The download failed ({cause})."
+    contents = {file.path: _verified(folder / file.path, file.sha256) for file in files}
+    wanted = [f"{file.url} as {folder / file.path}" for file in files if not contents[file.path]]
+    if wanted:
+        raise MissingData("\n".join([f"{problem} Fetch and save:", *wanted]))
+    return contents
+
+
+def _verified(path: Path, sha256: str) -> bytes:
+    content = path.read_bytes() if path.is_file() else b""
+    return content if hashlib.sha256(content).hexdigest() == sha256 else b""

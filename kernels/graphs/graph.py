@@ -1,0 +1,58 @@
+"""Attributed graphs: a vector at every vertex and at every ordered pair of vertices."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kernels.graphs.canonical import CanonicalForm, canonical_form
+
+MAX_ORDER = 500
+
+
+class AttributedGraph:
+    """Vertex attributes of shape (n, p) and edge attributes of shape (n, n, q).
+
+    `edges[i, j]` belongs to the edge from i to j, and is zero where there is none.
+    """
+
+    def __init__(self, vertices: ArrayLike, edges: ArrayLike) -> None:
+        self.vertices = _checked(vertices, "vertices", "(n, p)", 2)
+        self.order = len(self.vertices)
+        if self.order > MAX_ORDER:
+            raise ValueError(f"the graph has {self.order:,} vertices; the limit is {MAX_ORDER:,}")
+        self.edges = _checked(edges, "edges", "(n, n, q)", 3)
+        if self.edges.shape[:2] != (self.order, self.order):
+            raise ValueError(
+                f"edges has shape {self.edges.shape}; "
+                f"{self.order} vertices need ({self.order}, {self.order}, q)"
+            )
+        if not np.isfinite(self.squared_norm):
+            raise ValueError("the attributes are too large: the sum of their squares overflows")
+
+    def __repr__(self) -> str:
+        return f"<AttributedGraph of order {self.order}, (p, q) = {self.widths}>"
+
+    @property
+    def widths(self) -> tuple[int, int]:
+        return self.vertices.shape[1], self.edges.shape[2]
+
+    @cached_property
+    def squared_norm(self) -> float:
+        """σ(X, X), which needs no search."""
+        return float(np.vdot(self.vertices, self.vertices)) + float(np.vdot(self.edges, self.edges))
+
+    @cached_property
+    def canonical(self) -> CanonicalForm:
+        return canonical_form(self.vertices, self.edges, self.squared_norm)
+
+
+def _checked(values: ArrayLike, name: str, shape: str, dimensions: int) -> np.ndarray:
+    array = np.array(values, dtype=np.float64, order="C")
+    if array.ndim != dimensions:
+        raise ValueError(f"{name} has shape {array.shape}; it must be {shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} holds a value that is NaN or infinite")
+    # What is derived from the attributes is cached.
+    array.flags.writeable = False
+    return array
