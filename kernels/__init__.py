@@ -18,6 +18,7 @@ _HOMES = {
     "from_networkx": "kernels.formats.networkx_graphs",
     "read_bags": "kernels.formats.reading",
     "read_graphs": "kernels.formats.reading",
+    "read_matrix": "kernels.formats.reading",
     "BagTransformer": "kernels.transformers",
     "SHTransformer": "kernels.transformers",
 }

@@ -2,14 +2,108 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.lab import Lab
+from tests.support.services import Postgres, Redis, find_program
 
 ROOT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("MIPT_MIRROR", ROOT.parent / "shared" / "data")).resolve()
+PATIENCE_MS = 120_000
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")
 def data_folder():
     """Outside data, laid out as docs/development.md says."""
-    folder = Path(os.environ.get("MIPT_MIRROR", ROOT.parent / "shared" / "data")).resolve()
-    if not (folder / "mutagenesis").is_dir():
+    if not (DATA / "mutagenesis").is_dir():
         pytest.skip("outside data is missing: point MIPT_MIRROR at it")
-    return folder
+    return DATA
+
+
+@pytest.fixture
+def mirror(settings, data_folder):
+    """Built-in datasets come from the outside data, not from the network."""
+    settings.MIPT_MIRROR = data_folder
+
+
+@pytest.fixture
+def member(django_user_model):
+    cache.clear()  # run numbers begin again in each test
+    return django_user_model.objects.create_user("member")
+
+
+@pytest.fixture
+def member_client(client, member):
+    client.force_login(member, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """A new lab that has not been started."""
+    with Lab(tmp_path / "lab", MIPT_MIRROR=DATA) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="session")
+def live_lab(tmp_path_factory):
+    """One running `mipt up`, which the browser tests share."""
+    with Lab(tmp_path_factory.mktemp("live"), MIPT_MIRROR=DATA) as lab:
+        lab.first_link = lab.up()
+        yield lab
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = find_program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def owner_cookies(browser, live_lab):
+    with browser.new_context() as context:
+        context.new_page().goto(live_lab.first_link)
+        return context.storage_state()
+
+
+@pytest.fixture
+def page(browser, live_lab, owner_cookies):
+    """The owner's tab. The test fails on any entry in `page.errors`, which holds console errors."""
+    options = {"base_url": live_lab.url, "viewport": {"width": 1280, "height": 900}}
+    with browser.new_context(storage_state=owner_cookies, **options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.errors = []
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+        yield page
+        assert not page.errors

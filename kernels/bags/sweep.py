@@ -1,12 +1,14 @@
 """One problem for each cell of a block of the (n, n′) plane: its LPP verdict and SVM errors."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
 import numpy as np
 
+from kernels.bags.concept import NoRoomError
 from kernels.bags.gram import BagKernel
 from kernels.bags.lpp import Lpp, LppSolver
 from kernels.bags.order import OrderParameters
@@ -15,8 +17,9 @@ from kernels.bags.problems import Problem, Replicate, Sampling, draw_replicate
 from kernels.bags.svm_error import Cost, count_mistakes, fit_costs
 
 GramFunction = Callable[[Sequence[np.ndarray], Sequence[np.ndarray]], np.ndarray]
-UNSATISFIABLE, SATISFIABLE, UNDECIDED = 0, 1, 2
-_CODES = {False: UNSATISFIABLE, True: SATISFIABLE, None: UNDECIDED}
+# NOT_DRAWN: the concept left no room for the instances that the problem needs.
+UNSATISFIABLE, SATISFIABLE, UNDECIDED, NOT_DRAWN = range(4)
+VERDICT_CODES = {False: UNSATISFIABLE, True: SATISFIABLE, None: UNDECIDED}
 
 
 @dataclass(frozen=True)
@@ -49,19 +52,21 @@ class Sweep:
     ) -> Outcomes:
         shape = len(relevant_pos), len(relevant_neg)
         outcomes = Outcomes(
-            np.empty(shape, np.int8),
-            np.empty((*shape, len(self.costs)), np.int32),
-            np.empty((*shape, len(self.costs)), bool),
+            np.full(shape, NOT_DRAWN, np.int8),
+            np.zeros((*shape, len(self.costs)), np.int16),
+            np.zeros((*shape, len(self.costs)), bool),
         )
         rows, columns = dict(enumerate(relevant_pos)), dict(enumerate(relevant_neg))
-        if self.sampling == "coupled":
-            pools = draw_replicate(self.order, self.seed, replicate, "coupled")
-            self._fill(outcomes, pools, rows, columns)
-            return outcomes
-        for (row, pos), (column, neg) in product(rows.items(), columns.items()):
-            cell = replace(self.order, relevant_pos=pos, relevant_neg=neg)
-            pools = draw_replicate(cell, self.seed, replicate, "independent")
-            self._fill(outcomes, pools, {row: pos}, {column: neg})
+        draws = [(self.order, rows, columns)]
+        if self.sampling == "independent":
+            draws = [
+                (replace(self.order, relevant_pos=pos, relevant_neg=neg), {row: pos}, {column: neg})
+                for (row, pos), (column, neg) in product(rows.items(), columns.items())
+            ]
+        for order, *cells in draws:
+            with suppress(NoRoomError):
+                pools = draw_replicate(order, self.seed, replicate, self.sampling)
+                self._fill(outcomes, pools, *cells)
         return outcomes
 
     def _fill(
@@ -90,7 +95,7 @@ class Sweep:
             outcomes.capped[row, column] = [fit.capped for fit in fits]
             lpp = Lpp(test, *labels, rough=rough or test.dtype == np.float32)
             verdict = lpp.solve(self.lpp_solver, [last_proof, np.abs(fits[-1].weights)])
-            outcomes.verdicts[row, column] = _CODES[verdict.satisfiable]
+            outcomes.verdicts[row, column] = VERDICT_CODES[verdict.satisfiable]
             if verdict.alpha is not None:
                 last_proof = verdict.alpha
             elif verdict.satisfiable is None and rough:
@@ -104,4 +109,6 @@ class Sweep:
             )
             for row, column in unsettled:
                 lpp = Lpp(exact(rows[row], columns[column])[1], *labels, rough=False)
-                outcomes.verdicts[row, column] = _CODES[lpp.solve(self.lpp_solver).satisfiable]
+                outcomes.verdicts[row, column] = VERDICT_CODES[
+                    lpp.solve(self.lpp_solver).satisfiable
+                ]

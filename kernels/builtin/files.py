@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pooch
 
-
 TIMEOUT_SECONDS = 15
 
 

@@ -1,0 +1,1 @@
+"""Settings, runs and their work units; the pages, API and admin that show them."""

@@ -1,0 +1,30 @@
+"""Names the code that computes, so that results of different code are never mixed."""
+
+import hashlib
+import platform
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import kernels
+from experiments.kinds.own_kernels import own_source
+
+NUMERICAL_LIBRARIES = ("highspy", "numpy", "scikit-learn", "scipy")
+
+
+@cache
+def versions() -> dict[str, str]:
+    libraries = {name: metadata.version(name) for name in NUMERICAL_LIBRARIES}
+    return {"python": platform.python_version(), **libraries}
+
+
+@cache
+def fingerprint() -> str:
+    digest = hashlib.sha256(own_source())
+    for name in NUMERICAL_LIBRARIES:
+        digest.update(versions()[name].encode())
+    for root in (Path(kernels.__file__).parent, Path(__file__).parent / "kinds"):
+        for path in sorted(root.rglob("*.py")):
+            if not {"display", "presets.py"} & set(path.relative_to(root).parts):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,102 @@
+"""What a member can start from a map's page."""
+
+from typing import Any
+
+import numpy as np
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from experiments.access import get_run
+from experiments.kinds.parameters import InvalidParameters, as_text
+from experiments.kinds.phase_map import CELL, MAP
+from experiments.kinds.phase_map.display.view import View
+from experiments.kinds.phase_map.grid import Grid
+from experiments.lifecycle.launch import launch, launch_child, propose
+from experiments.models import Run
+
+REFINED_VALUES = 25
+
+
+@require_POST
+def explain_cell(request: HttpRequest, run_id: int) -> HttpResponse:
+    """The cell is given by its number, or by the value of each parameter that varies."""
+    run = get_run(request, run_id, kind=MAP.name)
+    grid = Grid(run.setting.parameters)
+    try:
+        cell = grid.cell(int(request.POST.get("cell", 0)))
+        for name, values in grid.axes.items():
+            if name in request.POST:
+                cell[name] = values[[*map(as_text, values)].index(request.POST[name])]
+    except (ValueError, TypeError, OverflowError):
+        raise BadRequest("This map has no such cell.") from None
+    values = {**grid.values, **cell, "problem": request.POST.get("problem", 1)}
+    try:
+        return redirect(launch_child(CELL, values, request.user, run))
+    except InvalidParameters as invalid:
+        return _refuse(request, run, f"That problem cannot be shown. {invalid}")
+
+
+@require_POST
+def add_problems(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = get_run(request, run_id, kind=MAP.name)
+    more = request.POST.get("more", "")
+    if not (more.isascii() and more.isdigit() and len(more) < 9 and int(more) > 0):
+        return _refuse(request, run, "The number of problems to add must be 1 or more.")
+    problems = run.setting.parameters["problems"] + int(more)
+    return _launch_variant(request, run, {"problems": problems}, f"R = {problems}")
+
+
+@require_POST
+def refine(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = get_run(request, run_id, kind=MAP.name)
+    grid = Grid(run.setting.parameters)
+    view = View({**grid.axes, "cost": grid.values["cost"]}, request.POST.dict())
+    changes = {}
+    for axis, name in (("x", view.x), ("y", view.y)):
+        if name in view.varying and name != "cost" and view.is_numeric(name):
+            try:
+                ends = np.array([request.POST[f"{axis}_{end}"] for end in ("start", "end")], float)
+            except (KeyError, ValueError):
+                raise BadRequest("The zoomed region is missing.") from None
+            low, high = np.interp(
+                np.sort(np.nan_to_num(ends)), view.positions(name)[0], view.axes[name]
+            )
+            changes[name] = finer_values(view.axes[name], low, high, name.endswith("_bags"))
+    if all(set(values) <= set(view.axes[name]) for name, values in changes.items()):
+        return _refuse(request, run, "This region is already as fine as its parameters allow.")
+    return _launch_variant(request, run, changes, "refined")
+
+
+def finer_values(values: list[Any], low: float, high: float, even: bool) -> list[Any]:
+    """Round values from `low` to `high`, at most half as far apart as those they refine."""
+    inside = max(sum(low <= value <= high for value in values), 1)
+    widest = (high - low) / max(2 * inside, REFINED_VALUES)
+    if not widest > 1e-9 * high:
+        return [min(values, key=lambda value: abs(value - low))]
+    power = 10.0 ** np.floor(np.log10(widest))
+    step = max(multiple * power for multiple in (1, 2, 5) if multiple * power <= widest * 1.000001)
+    if whole := isinstance(values[0], int):
+        step = max(int(step), 1)
+        step += step % 2 * even
+    multiples = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
+    refined = [round(value) if whole else float(f"{value:.12g}") for value in multiples * step]
+    return refined or [min(values, key=lambda value: abs(value - low))]
+
+
+def _launch_variant(
+    request: HttpRequest, run: Run, changes: dict[str, Any], what: str
+) -> HttpResponse:
+    try:
+        proposal = propose(MAP, {**run.setting.parameters, **changes})
+    except InvalidParameters as invalid:
+        return _refuse(request, run, f"That run cannot be launched. {invalid}")
+    name = f"{run.name.partition(' · ')[0]} · {what}"
+    return redirect(launch(proposal, request.user, name=name, salt=run.salt))
+
+
+def _refuse(request: HttpRequest, run: Run, message: str) -> HttpResponse:
+    messages.error(request, message)
+    return redirect(run)

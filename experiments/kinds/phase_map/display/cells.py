@@ -1,0 +1,58 @@
+"""A map's counts as rates with intervals, over any slice of its axes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from experiments.kinds.phase_map.grid import Grid
+from experiments.kinds.phase_map.stages import empty_counts
+from experiments.storage import Arrays
+from kernels.bags.theory import error_bound
+from kernels.learning.proportions import mean_error_interval, wilson_interval
+
+
+class Cells:
+    """The cost is one more axis here, along which the LPP's counts repeat."""
+
+    def __init__(self, grid: Grid, summary: Arrays) -> None:
+        self.grid = grid
+        self.axes: dict[str, list[Any]] = {**grid.axes, "cost": grid.values["cost"]}
+        self.varying = [name for name, values in self.axes.items() if len(values) > 1]
+        empty = empty_counts(grid)
+        arrays = {name: summary.get(name, zeros) for name, zeros in empty.items()}
+        arrays["rule"] = grid.broken_rules
+        arrays["cell"] = np.arange(grid.broken_rules.size, dtype=np.int32)
+        arrays["tests"] = np.broadcast_to(grid.spread("test_bags"), grid.shape)
+        shape = (*grid.shape, len(self.axes["cost"]))
+        self._arrays = {
+            name: np.broadcast_to(array.reshape(*grid.shape, -1), shape)
+            for name, array in arrays.items()
+        }
+
+    def measures(self, free: Sequence[str], fixed: Mapping[str, int]) -> Arrays:
+        """Arrays over the `free` axes, in that order; any other axis is at `fixed`, or at 0."""
+        index = tuple(slice(None) if name in free else fixed.get(name, 0) for name in self.axes)
+        kept = [name for name in self.axes if name in free]
+        order = [kept.index(name) for name in free]
+        counts = {name: array[index].transpose(order) for name, array in self._arrays.items()}
+        problems, tests = counts["problems"].astype(np.int64), counts["tests"]
+        satisfiable = counts["satisfiable"].astype(np.int64)
+        solved = np.where(problems > 0, problems, np.nan)
+        rate_ends = wilson_interval(satisfiable, problems)
+        error_ends = mean_error_interval(
+            counts["mistakes"].astype(np.int64), counts["squared_mistakes"], problems, tests
+        )
+        confidence = self.grid.values["confidence"]
+        return counts | {
+            "satisfiability": satisfiable / solved,
+            "satisfiability_low": rate_ends[0],
+            "satisfiability_high": rate_ends[1],
+            "unsatisfiability": (problems - satisfiable - counts["undecided"]) / solved,
+            "error": counts["mistakes"] / (solved * tests),
+            "error_low": error_ends[0],
+            "error_high": error_ends[1],
+            "error_bound": error_bound(
+                satisfiable + counts["undecided"], solved, tests, confidence
+            ),
+        }

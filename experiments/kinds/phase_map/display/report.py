@@ -1,0 +1,147 @@
+from collections.abc import Callable
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from experiments.kinds.parameters import as_text
+from experiments.kinds.phase_map.display.cells import Cells
+from experiments.kinds.phase_map.display.view import View, symbol_of
+from experiments.kinds.phase_map.grid import PLANE, Grid
+from experiments.kinds.phase_map.stages import SolveProblems, gather
+from experiments.reports import Report
+from experiments.storage import Arrays
+from experiments.tables import Table, with_interval
+from kernels.bags.band import HARD_UNSATISFIABILITY
+from kernels.bags.order import RULES
+
+MEASURES = (
+    *("problems", "satisfiability", "satisfiability_low", "satisfiability_high"),
+    *("error", "error_low", "error_high", "error_bound", "undecided", "capped", "not_drawn"),
+)
+LONGEST_OVERVIEW = 64
+
+
+class MapReport(Report):
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.run.setting.parameters)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.grid, self.job.summary)
+
+    @property
+    def is_short(self) -> bool:
+        return prod(map(len, self.cells.axes.values())) <= LONGEST_OVERVIEW
+
+    def overview(self) -> list[Table]:
+        has_panels = len(self.grid.axes["relevant_neg"]) > 2
+        tables = [self.cell_table()] if self.is_short else []
+        if has_panels and self.grid.flat_shape[0] <= LONGEST_OVERVIEW:
+            tables.append(self.panel_table())
+        return tables or [self.range_table()]
+
+    def tables(self) -> dict[str, Callable[[], Table]]:
+        return {"results": self.results, "cells": self.cell_table, "panels": self.panel_table}
+
+    def archives(self) -> dict[str, Callable[[], Arrays]]:
+        return {"problems": self.problems}
+
+    def results(self) -> Table:
+        axes = self.cells.axes
+        measures = self.cells.measures(list(axes), {})
+        columns = [measures[name].ravel().tolist() for name in MEASURES]
+        notes = [RULES[rule].reason if rule >= 0 else "" for rule in measures["rule"].ravel()]
+        shared = self.grid.values["sampling"], self.grid.values["seed"]
+        rows = [
+            (*cell, *numbers, *shared, note)
+            for cell, *numbers, note in zip(product(*axes.values()), *columns, notes, strict=True)
+        ]
+        return Table("Results", [*axes, *MEASURES, "sampling", "seed", "note"], rows)
+
+    def cell_table(self) -> Table:
+        names = self.cells.varying or ["relevant_pos", "relevant_neg"]
+        measures = {name: array.ravel() for name, array in self.cells.measures(names, {}).items()}
+        rows = []
+        for at, cell in enumerate(product(*(self.cells.axes[name] for name in names))):
+            rates = [
+                with_interval(*(measures[name + end][at] for end in ("", "_low", "_high")))
+                for name in ("satisfiability", "error")
+            ]
+            if measures["rule"][at] >= 0:
+                rates[0] = "cannot exist"
+            count, bound = int(measures["problems"][at]), float(measures["error_bound"][at])
+            rows.append([*map(as_text, cell), count, *rates, bound])
+        return Table(
+            "Cells",
+            [*map(symbol_of, names), "problems", "satisfiability", "error", "error bound"],
+            rows,
+            "Brackets hold 95% intervals. The bound is the Proposition's, "
+            f"at {100 * self.grid.values['confidence']:g}% confidence.",
+            name="cells",
+        )
+
+    def panel_table(self) -> Table:
+        names = [name for name in self.cells.varying if name in self.grid.panel_names]
+        names = names or ["near_miss"]
+        costs = self.cells.axes["cost"]
+        rates = self.cells.measures([*names, *PLANE], {})["satisfiability"]
+        rates = rates.reshape(self.grid.flat_shape[0], -1)
+        widths, errors = self.band("band_width"), self.band("hard_error")
+        rows = [
+            [
+                *(as_text(panel[name]) for name in names),
+                f"{np.sum(rates[at] < 0.5):,} of {np.sum(rates[at] >= 0):,}",
+                with_interval(*widths[at], digits=1),
+                *(with_interval(*error) for error in errors[at]),
+            ]
+            for at, panel in enumerate(self.grid.panels())
+        ]
+        return Table(
+            "The unsatisfiable band",
+            [
+                *map(symbol_of, names),
+                *("cells under 50% satisfiable", "width in n′"),
+                *(f"error in hard cells, C = {as_text(cost)}" for cost in costs),
+            ],
+            rows,
+            "The width is that of the 50% contour, averaged over n. Hard cells are at least "
+            f"{HARD_UNSATISFIABILITY:.0%} unsatisfiable. Brackets hold 95% intervals, from "
+            "resampling whole replicates once the run ends.",
+            name="panels",
+        )
+
+    def range_table(self) -> Table:
+        measures = self.cells.measures(list(self.cells.axes), {})
+        solved = measures["problems"] > 0
+        rows: list[list[Any]] = [
+            [name, *np.quantile(measures[name][solved], [0, 0.5, 1]).tolist()]
+            for name in ("satisfiability", "error")
+            if solved.any()
+        ]
+        return Table("Over all cells", ["", "lowest", "median", "highest"], rows)
+
+    def band(self, name: str) -> np.ndarray:
+        """Estimates with their intervals, by panel; NaN until the last stage has measured them."""
+        costs = [len(self.cells.axes["cost"])] if name == "hard_error" else []
+        return self.job.summary.get(name, np.full((self.grid.flat_shape[0], *costs, 3), np.nan))
+
+    def problems(self) -> Arrays:
+        grid, axes = self.grid, self.cells.axes
+        shape = [grid.values["problems"], *grid.flat_shape[1:], len(axes["cost"])]
+        units = self.job.finished(SolveProblems.name)
+        outcomes = gather(units, range(grid.flat_shape[0]), shape, self.job.load)
+        panels = list(grid.panels())
+        return {
+            **outcomes,
+            **{name: np.array([panel[name] for panel in panels]) for name in grid.panel_names},
+            **{name: np.array(axes[name]) for name in (*PLANE, "cost")},
+        }
+
+    def thumbnail(self) -> np.ndarray | None:
+        view = View(self.cells.axes, {})
+        rates = self.cells.measures([view.y or view.series, view.x], {})["satisfiability"]
+        return rates[::-1]

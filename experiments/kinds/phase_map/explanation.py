@@ -1,0 +1,69 @@
+"""One problem of one cell, regenerated from its seed and kept whole."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from experiments.kinds.base import Job, Load, RunFailure, Stage, Task
+from experiments.kinds.phase_map.grid import PLANE, Grid, sweep_of
+from experiments.kinds.phase_map.workload import bundles, replicate_seconds
+from kernels.bags.concept import NoRoomError
+from kernels.bags.lpp import solve_lpp
+from kernels.bags.problems import make_problem
+from kernels.bags.svm_error import count_mistakes, fit_costs
+from kernels.bags.sweep import VERDICT_CODES, problem_grams
+from kernels.bags.theory import KernelMeans
+
+
+class Explain(Stage):
+    name = "explanation"
+    activity = "Regenerating the problem"
+
+    def estimate(self, parameters: Any, resolved: dict[str, Any]) -> float:
+        return 2 * replicate_seconds(bundles(Grid(parameters.model_dump())))
+
+    def plan(self, job: Job) -> Iterator[Task]:
+        grid = Grid(job.parameters.model_dump())
+        cell = grid.cell(0)
+        inputs = {**grid.recipe(cell), "replicate": job.parameters.problem - 1}
+        inputs["order"] |= {name: cell[name] for name in PLANE}
+        yield Task(inputs, seconds=self.estimate(job.parameters, job.resolved))
+
+    def compute(self, inputs: dict[str, Any], load: Load) -> dict[str, Any]:
+        sweep = sweep_of(inputs)
+        try:
+            problem = make_problem(
+                seed=sweep.seed,
+                replicate=inputs["replicate"],
+                sampling=sweep.sampling,
+                **inputs["order"],
+            )
+        except NoRoomError as error:
+            raise RunFailure(f"This problem cannot be drawn: {error}.") from None
+        train, test = problem_grams(problem, sweep.kernel)
+        labels = problem.train_labels, problem.test_labels
+        verdict = solve_lpp(test, *labels, solver=sweep.lpp_solver)
+        fits = fit_costs(train.astype(float), labels[0], sweep.costs)
+        proof = {name: getattr(verdict, name) for name in ("alpha", "beta", "farkas")}
+        result = {
+            "train_gram": train,
+            "test_gram": test,
+            "train_labels": labels[0],
+            "test_labels": labels[1],
+            "verdict": VERDICT_CODES[verdict.satisfiable],
+            "mistakes": [count_mistakes(fit, test, labels[1]) for fit in fits],
+            "costs": [fit.cost for fit in fits],
+            **{name: part for name, part in proof.items() if part is not None},
+        }
+        kernel = inputs["kernel"]
+        papers_kernel = (
+            kernel.get("instance_kernel") == "gaussian" and kernel.get("normalization") == "size"
+        )
+        if inputs["bag_kernel"] == "mean" and papers_kernel:
+            order = sweep.order
+            means = KernelMeans.of(order, kernel["sigma"])
+            shares = order.relevant_pos / order.size_pos, order.relevant_neg / order.size_neg
+            for name, mean in [("paper_means", means.by_paper), ("exact_means", means.exact)]:
+                result[name] = np.array([[mean(one, other) for other in shares] for one in shares])
+        return result

@@ -1,0 +1,99 @@
+"""The cells of a phase map: every combination of its parameters' values.
+
+A panel is the (n, n′) plane at one combination of the other parameters. Summaries are stored
+with the axes (panel, n, n′, cost), so the order of `PANEL_NAMES` is part of the stored format.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
+from itertools import product
+from math import prod
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from experiments.kinds.own_kernels import own_kernels
+from kernels.bags.gram import BAG_KERNELS, NORMALIZED_KERNELS, BagKernel
+from kernels.bags.instance_kernels import InstanceKernel
+from kernels.bags.order import ORDER_NAMES, RULES, OrderParameters
+from kernels.bags.sweep import Sweep
+
+PLANE = ("relevant_pos", "relevant_neg")
+PANEL_NAMES = (
+    *("dimension", "concepts", "radius", "train_bags", "test_bags", "size_pos", "size_neg"),
+    *("near_miss", "sigma", "instance_kernel", "degree", "normalization", "bag_kernel"),
+)
+Panel = dict[str, Any]
+
+
+class Grid:
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.values = values
+        self.panel_names = [*PANEL_NAMES, *sorted(name for name in values if "." in name)]
+        self.axes: dict[str, list[Any]] = {
+            name: values[name] for name in (*self.panel_names, *PLANE)
+        }
+        self.shape = tuple(map(len, self.axes.values()))
+        self.flat_shape = (prod(self.shape[:-2]), *self.shape[-2:])
+
+    def panels(self) -> Iterator[Panel]:
+        for combination in product(*(self.axes[name] for name in self.panel_names)):
+            yield dict(zip(self.panel_names, combination, strict=True))
+
+    def cell(self, number: int) -> dict[str, Any]:
+        places = np.unravel_index(number, self.shape)
+        return {name: self.axes[name][at] for name, at in zip(self.axes, places, strict=True)}
+
+    def spread(self, name: str) -> np.ndarray:
+        """One parameter's values, shaped to broadcast over the grid."""
+        return np.reshape(self.axes[name], [-1 if axis == name else 1 for axis in self.axes])
+
+    @cached_property
+    def broken_rules(self) -> np.ndarray:
+        """For each (panel, n, n′): the number of a rule that forbids the cell, or −1."""
+        order = SimpleNamespace(**{name: self.spread(name) for name in ORDER_NAMES})
+        broken = np.full(self.shape, -1, np.int8)
+        for number, rule in reversed(list(enumerate(RULES))):
+            np.copyto(broken, number, where=rule.broken(order))
+        return broken.reshape(self.flat_shape)
+
+    @property
+    def possible_cells(self) -> int:
+        return int(np.count_nonzero(self.broken_rules < 0))
+
+    def possible_spans(self, panel: int) -> tuple[range, range]:
+        """No rule ties n to n′, so a panel's possible cells form a rectangle."""
+        rows, columns = np.nonzero(self.broken_rules[panel] < 0)
+        if not len(rows):
+            return range(0), range(0)
+        return range(rows[0], rows[-1] + 1), range(columns[0], columns[-1] + 1)
+
+    def recipe(self, panel: Panel) -> dict[str, Any]:
+        """All that a panel's outcomes depend on, and nothing else, so that runs share results."""
+        name, instance = panel["bag_kernel"], panel["instance_kernel"]
+        if name in BAG_KERNELS:
+            used = {"gaussian": ["sigma"], "polynomial": ["degree"], "linear": []}[instance]
+            used += ["instance_kernel", *["normalization"] * (name in NORMALIZED_KERNELS)]
+        else:
+            used = [key for key in panel if key.startswith(f"{name}.")]
+        return {
+            "order": {key: panel[key] for key in ORDER_NAMES if key not in PLANE},
+            "bag_kernel": name,
+            "kernel": {key.rpartition(".")[2]: panel[key] for key in used},
+            **{key: self.values[key] for key in ("cost", "seed", "sampling", "lpp_solver")},
+        }
+
+
+def sweep_of(recipe: Mapping[str, Any]) -> Sweep:
+    name, options = recipe["bag_kernel"], dict(recipe["kernel"])
+    if name in BAG_KERNELS:
+        normalization = options.pop("normalization", "size")
+        instance = InstanceKernel(options.pop("instance_kernel"), **options)
+        kernel: Any = BagKernel(name, instance, normalization)
+    else:
+        kernel = partial(own_kernels()[name], **options)
+    order = OrderParameters(**recipe["order"])
+    return Sweep(
+        order, kernel, recipe["cost"], recipe["seed"], recipe["sampling"], recipe["lpp_solver"]
+    )

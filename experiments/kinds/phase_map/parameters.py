@@ -1,0 +1,157 @@
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, create_model, field_validator, model_validator
+
+from experiments.kinds.own_kernels import own_kernels
+from experiments.kinds.parameters import FieldError, Many, Parameters, parameter
+from experiments.kinds.phase_map.grid import Grid
+from experiments.kinds.phase_map.workload import check_limits
+from kernels.bags.gram import BAG_KERNELS, Normalization
+from kernels.bags.instance_kernels import InstanceKernelName
+from kernels.bags.lpp import LppSolver
+from kernels.bags.problems import Sampling
+
+MAX_PROBLEMS_PER_CELL = 10_000
+MAX_COSTS = 12
+
+Count = Annotated[int, Field(ge=1, le=2_000)]
+CountOrZero = Annotated[int, Field(ge=0, le=2_000)]
+Cost = Annotated[float, Field(ge=1e-6, le=1e12)]
+BagKernelName: Any = Literal[(*BAG_KERNELS, *own_kernels())]
+
+CONCEPT, BAGS, KERNEL, RUN = "Target concept", "Bags", "Kernel and SVM", "Sampling"
+
+
+class BuiltInParameters(Parameters):
+    relevant_pos: Many[Count] = parameter(
+        [*range(30, 101, 5)],
+        "Relevant instances, positive bag",
+        "They cover every sub-concept, so n ≥ m.",
+        symbol="n",
+        group=BAGS,
+    )
+    relevant_neg: Many[CountOrZero] = parameter(
+        [*range(0, 101, 5)],
+        "Relevant instances, negative bag",
+        "They lie in the sub-concepts that the bag does not miss.",
+        symbol="n′",
+        group=BAGS,
+    )
+    near_miss: Many[Count] = parameter(
+        [10, 20, 25],
+        "Near miss",
+        "Sub-concepts that a negative bag misses.",
+        symbol="nm",
+        group=BAGS,
+    )
+    size_pos: Many[Count] = parameter(
+        [100],
+        "Size of a positive bag",
+        "Relevant and background instances.",
+        symbol="N",
+        group=BAGS,
+    )
+    size_neg: Many[Count] = parameter(
+        [100], "Size of a negative bag", "It may differ from N.", symbol="N′", group=BAGS
+    )
+    dimension: Many[Count] = parameter(
+        [30], "Dimension", "Instances lie in the unit cube.", symbol="d", group=CONCEPT
+    )
+    concepts: Many[Count] = parameter(
+        [30], "Sub-concepts", "One gives the linear setting.", symbol="m", group=CONCEPT
+    )
+    radius: Many[Annotated[float, Field(gt=0, le=1)]] = parameter(
+        [0.15], "Radius", "Of a sub-concept's L∞ ball.", symbol="ε", group=CONCEPT
+    )
+    bag_kernel: Many[BagKernelName] = parameter(
+        ["mean"], "Bag kernel", "The paper's is mean.", group=KERNEL
+    )
+    instance_kernel: Many[InstanceKernelName] = parameter(
+        ["gaussian"], "Instance kernel", "exp(−‖x − x′‖² / 2σ²), (x·x′ + 1)ᵖ or x·x′.", group=KERNEL
+    )
+    normalization: Many[Normalization] = parameter(
+        ["size"],
+        "Normalisation",
+        "f(x) of equation (1), for mean and assignment: 1/N, 1/√K(x, x) or 1.",
+        group=KERNEL,
+    )
+    sigma: Many[Annotated[float, Field(ge=1e-4, le=1e4)]] = parameter(
+        [1.0], "Bandwidth", "Of the Gaussian kernel.", symbol="σ", group=KERNEL
+    )
+    degree: Many[Annotated[int, Field(ge=1, le=8)]] = parameter(
+        [2], "Degree", "Of the polynomial kernel.", symbol="p", group=KERNEL
+    )
+    cost: Many[Cost | Literal["auto"]] = parameter(
+        [100.0, 1e6],
+        "SVM cost",
+        "Numbers, or auto to tune it on each problem's training bags.",
+        symbol="C",
+        group=KERNEL,
+    )
+    problems: int = parameter(
+        40, "Problems", "In each cell.", symbol="R", group=RUN, ge=1, le=MAX_PROBLEMS_PER_CELL
+    )
+    train_bags: Many[Annotated[int, Field(ge=2, le=2_000)]] = parameter(
+        [60], "Training bags", "Half are positive.", symbol="ℓ", group=RUN
+    )
+    test_bags: Many[Annotated[int, Field(ge=2, le=10_000)]] = parameter(
+        [200], "Test bags", "Half are positive.", symbol="t", group=RUN
+    )
+    sampling: Sampling = parameter(
+        "coupled",
+        "Sampling",
+        "Coupled cells share draws, which is far faster. Each cell's statistics hold either way.",
+        group=RUN,
+    )
+    seed: int = parameter(
+        0, "Seed", "Equal seeds give equal problems.", group=RUN, ge=0, le=2**32 - 1
+    )
+    confidence: float = parameter(
+        0.95,
+        "Confidence",
+        "Of the lower bound on the error.",
+        group="Advanced",
+        ge=0.5,
+        le=0.999999,
+    )
+    lpp_solver: LppSolver = parameter(
+        "auto",
+        "LPP solver",
+        "With highs, HiGHS works alone. Either way, each verdict's proof is checked.",
+        group="Advanced",
+    )
+
+    @field_validator("*")
+    @classmethod
+    def _in_order(cls, value: Any) -> Any:
+        """Numbers rise; names keep their order, after the numbers."""
+        if not isinstance(value, list):
+            return value
+        return sorted(value, key=lambda item: float("inf") if isinstance(item, str) else item)
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if len(self.cost) > MAX_COSTS:
+            raise FieldError("cost", f"has more than {MAX_COSTS} values")
+        check_limits(Grid(self.model_dump()))
+        return self
+
+
+def _own_kernel_fields() -> dict[str, Any]:
+    return {
+        f"{kernel.name}.{name}": (
+            Many[int] if isinstance(default, int) else Many[float],
+            parameter([default], f"{name} of {kernel.name}", kernel.summary, group=KERNEL),
+        )
+        for kernel in own_kernels().values()
+        for name, default in kernel.parameters.items()
+    }
+
+
+MapParameters = create_model("MapParameters", __base__=BuiltInParameters, **_own_kernel_fields())
+# A map of one cell, and which of its problems is meant.
+CellParameters = create_model(
+    "CellParameters",
+    __base__=MapParameters,
+    problem=(int, Field(1, ge=1, le=MAX_PROBLEMS_PER_CELL)),
+)

@@ -1,0 +1,156 @@
+"""A phase map's work: its problems, replicate by replicate, and then what spans its cells."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from experiments.kinds.base import Job, Load, Stage, Task
+from experiments.kinds.phase_map.grid import Grid, sweep_of
+from experiments.kinds.phase_map.workload import bundles, replicate_seconds
+from experiments.storage import Arrays
+from kernels.bags.band import measure_band
+from kernels.bags.sweep import NOT_DRAWN, SATISFIABLE, UNDECIDED, UNSATISFIABLE
+
+
+def empty_counts(grid: Grid) -> Arrays:
+    """The summary of a map before any problem is solved."""
+    by_cost = (*grid.flat_shape, len(grid.values["cost"]))
+    per_cell = ("problems", "satisfiable", "undecided", "not_drawn")
+    return {
+        **{name: np.zeros(grid.flat_shape, np.int16) for name in per_cell},
+        "capped": np.zeros(by_cost, np.int16),
+        "mistakes": np.zeros(by_cost, np.int32),
+        "squared_mistakes": np.zeros(by_cost, np.int64),
+    }
+
+
+def block_outcomes(blocks: Sequence[Sequence[int]], result: Arrays) -> Iterator[tuple[Any, Arrays]]:
+    """A unit's result lists its blocks' cells end to end. Yield each block's index and arrays."""
+    start = 0
+    for panel, top, bottom, left, right in blocks:
+        shape = bottom - top, right - left
+        end = start + shape[0] * shape[1]
+        arrays = {
+            name: array[start:end].reshape(*shape, *array.shape[1:])
+            for name, array in result.items()
+        }
+        yield np.s_[panel, top:bottom, left:right], arrays
+        start = end
+
+
+class SolveProblems(Stage):
+    name = "problems"
+    activity = "Solving problems"
+
+    def estimate(self, parameters: Any, resolved: dict[str, Any]) -> float:
+        return parameters.problems * replicate_seconds(bundles(Grid(parameters.model_dump())))
+
+    def plan(self, job: Job) -> Iterator[Task]:
+        grid = Grid(job.parameters.model_dump())
+        job.summary.update(empty_counts(grid))
+        recipes = [grid.recipe(panel) for panel in grid.panels()]
+        tasks = []
+        for unit in bundles(grid):
+            spans = [
+                [b.panel, b.rows.start, b.rows.stop, b.columns.start, b.columns.stop] for b in unit
+            ]
+            blocks = [
+                {
+                    **recipes[panel],
+                    "relevant_pos": grid.axes["relevant_pos"][top:bottom],
+                    "relevant_neg": grid.axes["relevant_neg"][left:right],
+                }
+                for panel, top, bottom, left, right in spans
+            ]
+            tasks.append((blocks, spans, replicate_seconds([unit])))
+        # Replicate by replicate, so that the whole map appears early and then sharpens.
+        for replicate in range(job.parameters.problems):
+            for blocks, spans, seconds in tasks:
+                place = {"replicate": replicate, "blocks": spans}
+                yield Task({"replicate": replicate, "blocks": blocks}, place, seconds)
+
+    def compute(self, inputs: dict[str, Any], load: Load) -> Arrays:
+        outcomes = [
+            sweep_of(block).run(inputs["replicate"], block["relevant_pos"], block["relevant_neg"])
+            for block in inputs["blocks"]
+        ]
+        return {
+            name: np.concatenate([row for outcome in outcomes for row in getattr(outcome, name)])
+            for name in ("verdicts", "mistakes", "capped")
+        }
+
+    def fold(self, job: Job, place: Any, result: Arrays) -> None:
+        counts = job.summary
+        for cells, outcome in block_outcomes(place["blocks"], result):
+            verdicts = outcome["verdicts"]
+            counts["problems"][cells] += verdicts != NOT_DRAWN
+            counts["not_drawn"][cells] += verdicts == NOT_DRAWN
+            counts["satisfiable"][cells] += verdicts == SATISFIABLE
+            counts["undecided"][cells] += verdicts == UNDECIDED
+            counts["capped"][cells] += outcome["capped"]
+            counts["mistakes"][cells] += outcome["mistakes"]
+            counts["squared_mistakes"][cells] += outcome["mistakes"].astype(np.int64) ** 2
+
+
+def gather(units: Sequence[Any], panels: range, shape: Sequence[int], load: Load) -> Arrays:
+    """Each problem's outcome in these panels. `shape` is (replicates, n, n′, costs)."""
+    verdicts = np.full((shape[0], len(panels), *shape[1:3]), NOT_DRAWN, np.int8)
+    mistakes = np.zeros((*verdicts.shape, shape[3]), np.int16)
+    for place, key in units:
+        for (panel, *cells), outcome in block_outcomes(place["blocks"], load(key)):
+            if panel in panels:
+                index = (place["replicate"], panel - panels.start, *cells)
+                verdicts[index], mistakes[index] = outcome["verdicts"], outcome["mistakes"]
+    return {"verdicts": verdicts, "mistakes": mistakes}
+
+
+class MeasureBands(Stage):
+    name = "bands"
+    activity = "Measuring the band"
+
+    def estimate(self, parameters: Any, resolved: dict[str, Any]) -> float:
+        return 0.1
+
+    def plan(self, job: Job) -> Iterator[Task]:
+        grid = Grid(job.parameters.model_dump())
+        count, costs = grid.flat_shape[0], len(job.parameters.cost)
+        job.summary["band_width"] = np.full((count, 3), np.nan)
+        job.summary["hard_error"] = np.full((count, costs, 3), np.nan)
+        units = defaultdict(list)
+        for place, key in job.finished(SolveProblems.name):
+            for panel in {block[0] for block in place["blocks"]}:
+                units[panel].append([place, key])
+        for number, panel in enumerate(grid.panels()):
+            rows, columns = grid.possible_spans(number)
+            if len(columns) > 2:
+                inputs = {
+                    "panel": number,
+                    "units": units[number],
+                    "shape": [job.parameters.problems, *grid.flat_shape[1:], costs],
+                    "span": [rows.start, rows.stop, columns.start, columns.stop],
+                    "relevant_neg": grid.axes["relevant_neg"][columns.start : columns.stop],
+                    "test_bags": panel["test_bags"],
+                }
+                yield Task(inputs, number, 0.1)
+
+    def compute(self, inputs: dict[str, Any], load: Load) -> Arrays:
+        top, bottom, left, right = inputs["span"]
+        panel = range(inputs["panel"], inputs["panel"] + 1)
+        outcomes = gather(inputs["units"], panel, inputs["shape"], load)
+        verdicts, mistakes = (array[:, 0, top:bottom, left:right] for array in outcomes.values())
+        whole = (verdicts != NOT_DRAWN).all(axis=(1, 2))
+        if not whole.any():
+            return {}
+        band = measure_band(
+            verdicts[whole] == UNSATISFIABLE,
+            mistakes[whole] / inputs["test_bags"],
+            np.array(inputs["relevant_neg"]),
+            np.random.default_rng(0),
+        )
+        return {"band_width": band.width, "hard_error": band.hard_error}
+
+    def fold(self, job: Job, place: Any, result: Arrays) -> None:
+        for name, values in result.items():
+            job.summary[name][place] = values

@@ -1,0 +1,106 @@
+"""How long a phase map takes, how it is cut into units, and how large it may be."""
+
+from collections.abc import Iterator
+from math import prod
+from typing import Any, NamedTuple
+
+from experiments.kinds.parameters import FieldError
+from experiments.kinds.phase_map.grid import Grid, Panel
+from kernels.bags.order import RULES
+from kernels.bags.timing import Timing
+
+MAX_CELLS = 100_000
+MAX_PANELS = 2_000
+MAX_PROBLEMS = 5_000_000
+MAX_UNITS = 50_000
+MAX_COORDINATES = 10_000_000
+MAX_KERNEL_VALUES = 2_000_000
+MAX_PROBLEM_SECONDS = 600
+
+UNIT_SECONDS = 1.0
+BLOCKS_IN_A_UNIT = 8
+# Coupled cells share their kernel values, so cutting a block finer adds work.
+COUPLED_BLOCK_SECONDS = 2.5
+COUPLED_BLOCK_VALUES = 20_000_000
+
+
+class Block(NamedTuple):
+    panel: int
+    rows: range
+    columns: range
+    seconds: float
+
+
+def bundles(grid: Grid) -> list[list[Block]]:
+    """One replicate's blocks, grouped into units. They do not depend on the number of problems."""
+    units: list[list[Block]] = []
+    for number, panel in enumerate(grid.panels()):
+        for block in _blocks(grid, number, panel):
+            last = units[-1] if units else []
+            seconds = block.seconds + sum(earlier.seconds for earlier in last)
+            if last and len(last) < BLOCKS_IN_A_UNIT and seconds <= UNIT_SECONDS:
+                last.append(block)
+            else:
+                units.append([block])
+    return units
+
+
+def replicate_seconds(units: list[list[Block]]) -> float:
+    return sum(block.seconds for unit in units for block in unit)
+
+
+def _timing(grid: Grid, panel: Panel) -> Timing:
+    return Timing(panel, grid.values["cost"], grid.values["sampling"], grid.values["lpp_solver"])
+
+
+def _blocks(grid: Grid, number: int, panel: Panel) -> Iterator[Block]:
+    timing = _timing(grid, panel)
+    if timing.pooled:
+        values = panel["train_bags"] * (panel["train_bags"] + panel["test_bags"])
+        most = min(COUPLED_BLOCK_SECONDS / timing.cell_seconds, COUPLED_BLOCK_VALUES / values)
+    else:
+        most = UNIT_SECONDS / timing.problem_seconds
+    positive, negative = grid.axes["relevant_pos"], grid.axes["relevant_neg"]
+    for rows, columns in _halves(*grid.possible_spans(number), max(most, 1)):
+        counts = positive[rows.start : rows.stop], negative[columns.start : columns.stop]
+        yield Block(number, rows, columns, timing.block_seconds(*counts))
+
+
+def _halves(rows: range, columns: range, most: float) -> Iterator[tuple[range, range]]:
+    if len(rows) * len(columns) <= most:
+        yield from [(rows, columns)] if rows else []
+    elif len(rows) >= len(columns):
+        for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
+            yield from _halves(half, columns, most)
+    else:
+        for half in (columns[: len(columns) // 2], columns[len(columns) // 2 :]):
+            yield from _halves(rows, half, most)
+
+
+def check_limits(grid: Grid) -> None:
+    """Raise `FieldError` for a map that is too large, or in which no cell can exist."""
+    longest = max(grid.axes, key=lambda name: len(grid.axes[name]))
+    _at_most(prod(grid.shape), MAX_CELLS, longest, "cells")
+    longest = max(grid.panel_names, key=lambda name: len(grid.axes[name]))
+    _at_most(grid.flat_shape[0], MAX_PANELS, longest, "combinations apart from n and n′")
+    if not grid.possible_cells:
+        rule = RULES[grid.broken_rules.flat[0]]
+        raise FieldError(rule.parameter, rule.reason)
+
+    top: dict[str, Any] = {name: values[-1] for name, values in grid.axes.items()}
+    bags, size = top["train_bags"] + top["test_bags"], max(top["size_pos"], top["size_neg"])
+    coordinates = bags * size * top["dimension"]
+    _at_most(coordinates, MAX_COORDINATES, "dimension", "coordinates in a problem, (ℓ + t)·N·d")
+    values = bags * top["train_bags"]
+    _at_most(values, MAX_KERNEL_VALUES, "train_bags", "kernel values in a problem, (ℓ + t)·ℓ")
+    slowest = max(_timing(grid, panel).problem_seconds for panel in grid.panels())
+    _at_most(round(slowest), MAX_PROBLEM_SECONDS, "size_pos", "seconds for one problem")
+    replicates = grid.values["problems"]
+    _at_most(grid.possible_cells * replicates, MAX_PROBLEMS, "problems", "problems")
+    units = len(bundles(grid)) * replicates
+    _at_most(units, MAX_UNITS, "problems", "work units of about a second")
+
+
+def _at_most(count: int, limit: int, parameter: str, what: str) -> None:
+    if count > limit:
+        raise FieldError(parameter, f"this setting needs {count:,} {what}; the limit is {limit:,}")

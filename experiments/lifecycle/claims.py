@@ -1,0 +1,103 @@
+"""Who works on which unit. A claim is a token, and a lease on the database's clock."""
+
+import uuid
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Coalesce, Now
+
+from experiments.lifecycle.control import change, end, lock_run
+from experiments.models import Run, Worker, WorkUnit
+from experiments.models.work import lease_length
+
+MAX_FAILURES = 3
+UNCLAIMED = {"token": None, "lease_ends_at": None}
+
+
+def runs_with_work(worker: Worker) -> QuerySet[Run]:
+    pending = WorkUnit.objects.filter(run=OuterRef("pk"), state=WorkUnit.State.PENDING)
+    runs = Run.objects.filter(Exists(pending), state__in=Run.ACTIVE, fingerprint=worker.fingerprint)
+    return runs if worker.only_run is None else runs.filter(pk=worker.only_run)
+
+
+def claim(worker: Worker) -> WorkUnit | None:
+    """The next unit of the run that has waited longest."""
+    waiting = runs_with_work(worker).order_by(F("served_at").asc(nulls_first=True), "id")
+    while run_id := waiting.values_list("pk", flat=True).first():
+        with transaction.atomic():
+            runs = Run.objects.filter(pk=run_id, state__in=Run.ACTIVE)
+            if not runs.update(served_at=Now(), started_at=Coalesce("started_at", Now())):
+                continue
+            pending = WorkUnit.objects.filter(run=run_id, state=WorkUnit.State.PENDING)
+            unit = pending.select_related("run__setting").order_by("id").first()
+            if unit is None:
+                continue
+            if unit.run.state == Run.State.QUEUED:
+                change(run_id, state=Run.State.RUNNING)
+            unit.token = uuid.uuid4()
+            pending.filter(pk=unit.pk).update(
+                state=WorkUnit.State.RUNNING,
+                token=unit.token,
+                worker=worker.name,
+                attempts=F("attempts") + 1,
+                started_at=Now(),
+                lease_ends_at=Now() + lease_length(),
+            )
+            return unit
+    return None
+
+
+def held(unit: WorkUnit) -> QuerySet[WorkUnit]:
+    """The unit's row, as long as this claim on it stands."""
+    return WorkUnit.objects.filter(pk=unit.pk, token=unit.token)
+
+
+def renew(unit: WorkUnit) -> None:
+    held(unit).update(lease_ends_at=Now() + lease_length())
+
+
+@transaction.atomic
+def release(unit: WorkUnit) -> None:
+    """Give a unit back, through no fault of its own."""
+    if lock_run(unit.run_id):
+        held(unit).update(state=WorkUnit.State.PENDING, **UNCLAIMED)
+
+
+@transaction.atomic
+def record_failure(unit: WorkUnit, reason: str, traceback: str = "", final: bool = False) -> None:
+    if not lock_run(unit.run_id):
+        return
+    failures = unit.failures + 1
+    final = final or failures >= MAX_FAILURES
+    state = WorkUnit.State.FAILED if final else WorkUnit.State.PENDING
+    recorded = held(unit).update(
+        state=state, failures=failures, traceback=_storable(traceback or reason), **UNCLAIMED
+    )
+    if recorded and final:
+        end(unit.run_id, Run.State.FAILED, _storable(reason))
+
+
+def _storable(text: str) -> str:
+    """PostgreSQL refuses NUL, and an error's message can quote anything."""
+    return text.replace("\0", "").encode(errors="replace").decode()[-10_000:]
+
+
+def free_expired_leases() -> None:
+    """A unit is blamed only if its worker outlived it: a restart of the lab is not its fault."""
+    outlived = Worker.objects.filter(name=OuterRef("worker"), seen_at__gt=OuterRef("died_by"))
+    expired = WorkUnit.objects.filter(lease_ends_at__lt=Now())
+    for unit in expired.alias(died_by=F("lease_ends_at") - lease_length() / 2).annotate(
+        blamed=Exists(outlived)
+    ):
+        if not unit.blamed:
+            release(unit)
+            continue
+        assert unit.lease_ends_at
+        assert unit.started_at
+        last_renewal = unit.lease_ends_at - lease_length()
+        worked = (last_renewal - unit.started_at).total_seconds()
+        if worked > unit.time_limit - lease_length().total_seconds() / 2:
+            cause = f"passed its time limit of {unit.time_limit:,.0f} s"
+        else:
+            cause = "ended the process that worked on it, by a crash or by using up the memory"
+        record_failure(unit, f"A unit of the stage “{unit.stage}” {cause}.")

@@ -1,0 +1,83 @@
+"""Changes of a run's state."""
+
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from experiments.kinds.base import Job, RunFailure
+from experiments.lifecycle.jobs import job_of, kind_of
+from experiments.lifecycle.wakeups import wake_on_commit
+from experiments.models import Result, Run, Setting, WorkUnit
+
+BATCH = 500
+
+
+def lock_run(run_id: int) -> Run | None:
+    runs = Run.objects.select_for_update(of=["self"], no_key=True).select_related("setting")
+    return runs.filter(pk=run_id).first()
+
+
+def change(run_id: int, *states: str, **values: object) -> bool:
+    """Update a run, if it is in one of any `states` given, and tell its open pages."""
+    runs = Run.objects.filter(pk=run_id, **({"state__in": states} if states else {}))
+    return bool(runs.update(revision=F("revision") + 1, **values))
+
+
+def end(run_id: int, state: str, reason: str = "") -> bool:
+    return change(run_id, *Run.ACTIVE, state=state, reason=reason, finished_at=Now())
+
+
+def cancel(run: Run) -> bool:
+    """Units that have started still finish, and are kept for a resume."""
+    return end(run.pk, Run.State.CANCELLED)
+
+
+@transaction.atomic
+def resume(run: Run) -> bool:
+    stopped = Run.State.FAILED, Run.State.CANCELLED
+    if not change(run.pk, *stopped, state=Run.State.QUEUED, reason="", finished_at=None):
+        return False
+    run.refresh_from_db()
+    run.units.filter(state=WorkUnit.State.FAILED).update(state=WorkUnit.State.PENDING, failures=0)
+    advance(run)
+    wake_on_commit()
+    return True
+
+
+def advance(run: Run, job: Job | None = None) -> None:
+    """If the stage of this locked, active run is complete, open the next one or end the run."""
+    unfinished = set(WorkUnit.State) - {WorkUnit.State.DONE}
+    if run.units.filter(state__in=unfinished).exists():
+        return
+    kind = kind_of(run)
+    names = [stage.name for stage in kind.stages]
+    if following := names[names.index(run.stage) + 1 :]:
+        change(run.pk, stage=following[0])
+        WorkUnit.objects.create(run=run, stage=following[0])
+        wake_on_commit()
+        return
+    try:
+        with transaction.atomic():
+            kind.finish(run, job or job_of(run))
+    except RunFailure as failure:
+        end(run.pk, Run.State.FAILED, str(failure))
+    else:
+        end(run.pk, Run.State.DONE)
+
+
+@transaction.atomic
+def delete_run(run: Run) -> None:
+    """Results and settings that other runs use are kept."""
+    if lock_run(run.pk) is None:
+        return
+    for child in run.children.all():
+        delete_run(child)
+    keys = list(run.units.exclude(result=None).values_list("result", flat=True))
+    run.delete()
+    for start in range(0, len(keys), BATCH):
+        # Rows that another run is adopting right now are locked, and so left alone.
+        batch = Result.objects.filter(key__in=keys[start : start + BATCH])
+        held = list(batch.select_for_update(skip_locked=True).values_list("key", flat=True))
+        Result.objects.filter(key__in=held, units=None).only("key").delete()
+    if list(Setting.objects.select_for_update().filter(pk=run.setting_id).values_list("pk")):
+        Setting.objects.filter(pk=run.setting_id, runs=None).delete()

@@ -1,0 +1,121 @@
+"""Working one claimed unit, and committing its outcome."""
+
+import time
+import traceback
+from collections.abc import Callable
+from functools import partial
+
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
+
+from experiments.kinds.base import RunFailure, Task
+from experiments.lifecycle.claims import UNCLAIMED, held, record_failure
+from experiments.lifecycle.control import BATCH, advance, change, lock_run
+from experiments.lifecycle.jobs import job_of, kind_of, load_result
+from experiments.lifecycle.wakeups import wake_on_commit
+from experiments.models import Result, Run, Summary, WorkUnit
+from experiments.storage import digest, pack, unpack
+
+COMMIT_TRIES = 20
+
+
+def execute(unit: WorkUnit) -> None:
+    try:
+        commit = _compute(unit) if unit.key else _plan(unit)
+        _despite_outages(commit)
+    except RunFailure as failure:
+        record_failure(unit, str(failure), final=True)
+    except MemoryError:
+        reason = f"A unit of the stage “{unit.stage}” needs more memory than a worker may use."
+        record_failure(unit, reason, traceback.format_exc())
+    except Exception as error:
+        connection.close_if_unusable_or_obsolete()
+        if isinstance(error, OperationalError | InterfaceError | IntegrityError):
+            # Its text can name hosts and accounts; the traceback is for administrators.
+            reason = "The database could not store or read this run's work; its disk may be full."
+        else:
+            reason = f"The stage “{unit.stage}” raised {type(error).__name__}: {error}"
+        record_failure(unit, reason, traceback.format_exc())
+
+
+def _despite_outages(commit: Callable[[], None]) -> None:
+    """A restart of the database should not cost finished work. The token makes a repeat safe."""
+    for _ in range(COMMIT_TRIES - 1):
+        try:
+            return commit()
+        except (OperationalError, InterfaceError):
+            connection.close()
+            time.sleep(0.5)
+    return commit()
+
+
+def _compute(unit: WorkUnit) -> Callable[[], None]:
+    stored = Result.objects.filter(key=unit.key).values_list("arrays", flat=True).first()
+    if stored is not None:  # another run got there since this one was planned
+        return partial(_commit_result, unit, bytes(stored), None)
+    started = time.perf_counter()
+    arrays = kind_of(unit.run).stage(unit.stage).compute(unit.inputs, load_result)
+    return partial(_commit_result, unit, pack(arrays), time.perf_counter() - started)
+
+
+@transaction.atomic
+def _commit_result(unit: WorkUnit, stored: bytes, seconds: float | None) -> None:
+    run = lock_run(unit.run_id)
+    if run is None or not held(unit).exists():
+        return
+    Result.objects.bulk_create([Result(unit.key, stored)], ignore_conflicts=True)
+    held(unit).update(state=WorkUnit.State.DONE, result=unit.key, seconds=seconds, **UNCLAIMED)
+    job = job_of(run)
+    kind_of(run).stage(unit.stage).fold(job, unit.place, unpack(stored))
+    Summary.objects.filter(run=run).update(arrays=pack(job.summary))
+    change(
+        run.pk,
+        work_done=F("work_done") + unit.estimated_seconds,
+        work_computed=F("work_computed") + (0 if seconds is None else unit.estimated_seconds),
+        compute_seconds=F("compute_seconds") + (seconds or 0),
+    )
+    if run.active:
+        advance(run, job)
+
+
+def _plan(planner: WorkUnit) -> Callable[[], None]:
+    """No other unit of the run is open now, so the summary can be built without a lock."""
+    run = planner.run
+    job, stage = job_of(run), kind_of(run).stage(planner.stage)
+    units = [_unit(run, stage.name, task) for task in stage.plan(job)]
+    for start in range(0, len(units), BATCH):
+        batch = units[start : start + BATCH]
+        keys = Result.objects.filter(key__in={unit.key for unit in batch}).values_list("key")
+        known = {key for (key,) in keys}
+        for unit in batch:
+            if unit.key in known:
+                stage.fold(job, unit.place, load_result(unit.key))
+                unit.state, unit.result_id = WorkUnit.State.DONE, unit.key
+    planned = sum(unit.estimated_seconds for unit in units)
+    reused = sum(unit.estimated_seconds for unit in units if unit.result_id)
+    correction = planned - stage.estimate(job.parameters, job.resolved)
+
+    @transaction.atomic
+    def commit() -> None:
+        locked = lock_run(run.pk)
+        if locked is None or not held(planner).update(state=WorkUnit.State.DONE, **UNCLAIMED):
+            return
+        WorkUnit.objects.bulk_create(units, BATCH)
+        Summary.objects.filter(run=run).update(arrays=pack(job.summary))
+        change(run.pk, work_total=F("work_total") + correction, work_done=F("work_done") + reused)
+        if locked.active:
+            wake_on_commit()
+            advance(locked, job)
+
+    return commit
+
+
+def _unit(run: Run, stage: str, task: Task) -> WorkUnit:
+    return WorkUnit(
+        run=run,
+        stage=stage,
+        key=digest(run.fingerprint, run.salt, stage, task.inputs),
+        inputs=task.inputs,
+        place=task.place,
+        estimated_seconds=float(task.seconds),
+    )

@@ -1,0 +1,59 @@
+"""Reading what a run has stored."""
+
+from collections import OrderedDict
+from functools import partial
+from threading import Lock
+
+from experiments.kinds.base import Finished, Job, Kind
+from experiments.kinds.registry import all_kinds
+from experiments.models import Result, Run, Summary, WorkUnit
+from experiments.storage import Arrays, unpack
+
+CACHE_BYTES = 200 << 20
+_cache: OrderedDict[str, Arrays] = OrderedDict()
+_cache_lock = Lock()
+
+
+def kind_of(run: Run) -> Kind:
+    return all_kinds()[run.setting.kind]
+
+
+def job_of(run: Run) -> Job:
+    setting = run.setting
+    return Job(
+        # Not validated again: a stored run must open under any later rules.
+        kind_of(run).parameters.model_construct(**setting.parameters),
+        setting.resolved,
+        unpack(Summary.objects.values_list("arrays", flat=True).get(run=run)),
+        partial(finished_units, run.pk),
+        load_result,
+    )
+
+
+def finished_units(run_id: int, stage: str) -> list[Finished]:
+    units = WorkUnit.objects.filter(run=run_id, stage=stage, state=WorkUnit.State.DONE)
+    return [
+        Finished(*row) for row in units.exclude(key="").order_by("id").values_list("place", "key")
+    ]
+
+
+def load_result(key: str) -> Arrays:
+    """Results never change, so the large ones, which many units read, are kept at hand."""
+    with _cache_lock:
+        if key in _cache:
+            _cache.move_to_end(key)
+            return _cache[key]
+    stored = Result.objects.values_list("arrays", flat=True).get(key=key)
+    arrays = unpack(stored)
+    for array in arrays.values():
+        array.flags.writeable = False
+    if len(stored) > CACHE_BYTES / 2_000:
+        with _cache_lock:
+            _cache[key] = arrays
+            while len(_cache) > 1 and sum(map(_bytes, _cache.values())) > CACHE_BYTES:
+                _cache.popitem(last=False)
+    return arrays
+
+
+def _bytes(arrays: Arrays) -> int:
+    return sum(array.nbytes for array in arrays.values())

@@ -1,0 +1,115 @@
+"""From parameter values to a queued run."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db import transaction
+
+from experiments.fingerprint import fingerprint, versions
+from experiments.kinds.base import Kind, Resolution
+from experiments.kinds.parameters import FieldError, InvalidParameters, as_text, validate
+from experiments.lifecycle.jobs import kind_of
+from experiments.lifecycle.wakeups import wake_on_commit
+from experiments.models import Run, Setting, SettingDataset, Summary, WorkUnit
+from experiments.models.runs import MAX_NAME_LENGTH
+from experiments.storage import digest, pack
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A valid setting that has not been stored."""
+
+    kind: Kind
+    parameters: Any
+    resolution: Resolution
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        return self.parameters.model_dump(mode="json")
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.kind.name, self.values, self.resolution.facts)
+
+    @cached_property
+    def work(self) -> float:
+        stages = self.kind.stages
+        return sum(stage.estimate(self.parameters, self.resolution.facts) for stage in stages)
+
+    def earlier_run(self) -> Run | None:
+        """The latest run of this setting and this code that has not been given up."""
+        runs = Run.objects.filter(setting__digest=self.digest, fingerprint=fingerprint())
+        return runs.filter(state__in=[*Run.ACTIVE, Run.State.DONE]).first()
+
+
+def propose(kind: Kind, values: Mapping[str, Any]) -> Proposal:
+    """Raises `InvalidParameters`."""
+    parameters = validate(kind.parameters, values)
+    try:
+        return Proposal(kind, parameters, kind.resolve(parameters))
+    except FieldError as error:
+        raise InvalidParameters({error.parameter: str(error)}) from None
+
+
+def search_terms(values: Mapping[str, Any]) -> str:
+    lists = {name: value if isinstance(value, list) else [value] for name, value in values.items()}
+    return "".join(f"\n{name}={as_text(one)}" for name in lists for one in lists[name]) + "\n"
+
+
+def fresh_salt() -> str:
+    return secrets.token_hex(16)
+
+
+@transaction.atomic
+def launch(
+    proposal: Proposal, owner: Any, *, name: str = "", salt: str = "", **relations: Run | None
+) -> Run:
+    """`relations` are `parent` or `rerun_of`. Only runs of equal `salt` share results."""
+    kind = proposal.kind
+    setting, _ = Setting.objects.select_for_update().get_or_create(
+        digest=proposal.digest,
+        defaults={
+            "kind": kind.name,
+            "parameters": proposal.values,
+            "resolved": proposal.resolution.facts,
+            "terms": search_terms(proposal.values),
+        },
+    )
+    for dataset in proposal.resolution.datasets:
+        SettingDataset.objects.get_or_create(setting=setting, dataset_id=dataset)
+    run = Run.objects.create(
+        setting=setting,
+        owner=owner,
+        listed=kind.listed,
+        name=(name.strip() or kind.describe(proposal.parameters))[:MAX_NAME_LENGTH],
+        stage=kind.stages[0].name,
+        fingerprint=fingerprint(),
+        versions=versions(),
+        salt=salt,
+        work_total=proposal.work,
+        **relations,
+    )
+    Summary.objects.create(run=run, arrays=pack({}))
+    WorkUnit.objects.create(run=run, stage=run.stage)
+    wake_on_commit()
+    return run
+
+
+def launch_child(kind: Kind, values: Mapping[str, Any], owner: Any, parent: Run) -> Run:
+    """An unlisted run that answers a question about `parent`, unless one has been asked already."""
+    proposal = propose(kind, values)
+    earlier = proposal.earlier_run()
+    if earlier and earlier.parent_id == parent.pk:
+        return earlier
+    return launch(proposal, owner, parent=parent)
+
+
+def rerun(run: Run, owner: Any) -> Run:
+    """The same setting, computed afresh by today's code."""
+    proposal = propose(kind_of(run), run.setting.parameters)
+    return launch(
+        proposal, owner, name=run.name, salt=fresh_salt(), rerun_of=run, parent=run.parent
+    )

@@ -1,0 +1,67 @@
+"""Working a run in the terminal: a progress bar, then its summary."""
+
+import signal
+from argparse import ArgumentParser
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.core.management.base import OutputWrapper
+from tqdm import tqdm
+
+from experiments.lifecycle.control import cancel
+from experiments.lifecycle.jobs import kind_of
+from experiments.lifecycle.local import work_here
+from experiments.lifecycle.status import Status
+from experiments.management.base import add_workers_option
+from experiments.models import Run
+
+
+def add_work_options(parser: ArgumentParser) -> None:
+    add_workers_option(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write the results here")
+
+
+def check_csv_path(path: Path | None) -> None:
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise CommandError(f"--csv: cannot write a file at {path}.")
+
+
+def work_with_progress(run: Run, workers: int) -> None:
+    """Raises CommandError unless the run finishes."""
+    tqdm.monitor_interval = 0  # its thread would be running when processes are forked
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with tqdm(total=1, bar_format=layout, disable=None, leave=False, smoothing=0) as bar:
+
+            def show(run: Run) -> None:
+                bar.set_description_str(f"Run {run.pk}: {Status(run).activity}", refresh=False)
+                bar.update(run.progress - bar.n)
+
+            work_here(run, workers, show)
+    except KeyboardInterrupt:
+        cancel(run)
+        run.refresh_from_db()
+    except Run.DoesNotExist:
+        raise CommandError(f"Run {run.pk} was deleted.") from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    if run.state == Run.State.CANCELLED:
+        raise CommandError(f"Run {run.pk} was cancelled; `mipt resume {run.pk}` finishes it.")
+    if run.state == Run.State.FAILED:
+        raise CommandError(f"Run {run.pk} failed. {run.reason}")
+
+
+def work_and_report(run: Run, workers: int, csv: Path | None, out: OutputWrapper) -> None:
+    work_with_progress(run, workers)
+    report = kind_of(run).report(run)
+    out.write(f"Run {run.pk}, {run.name}: done in {run.wall_seconds or 0:.1f} s.")
+    for table in report.overview():
+        out.write(f"\n{table.as_text()}")
+    if csv:
+        try:
+            csv.write_text(report.tables()["results"]().as_csv(), encoding="utf-8", newline="")
+        except OSError as error:
+            raise CommandError(
+                f"Cannot write {csv}: {error.strerror}. The run is stored."
+            ) from None

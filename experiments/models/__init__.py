@@ -1,0 +1,3 @@
+from experiments.models.datasets import *  # noqa: F403
+from experiments.models.runs import Run, SavedPreset, Setting, SettingDataset, Summary, Tag  # noqa: F401
+from experiments.models.work import Result, Worker, WorkUnit  # noqa: F401

@@ -1,0 +1,155 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+from django.urls import reverse
+
+MAX_NAME_LENGTH = 200
+MAX_NOTES_LENGTH = 20_000
+MAX_TAG_LENGTH = 50
+
+
+class Setting(models.Model):
+    """Validated parameters of one kind, with the facts that its names stood for at launch."""
+
+    kind = models.CharField(max_length=40, db_index=True)
+    parameters = models.JSONField()
+    resolved = models.JSONField(default=dict, blank=True)
+    digest = models.CharField(max_length=64, unique=True)
+    terms = models.TextField(
+        editable=False, help_text="A line name=value for each value, to search."
+    )
+    datasets = models.ManyToManyField("Dataset", through="SettingDataset", related_name="settings")
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.digest[:8]}"
+
+
+class SettingDataset(models.Model):
+    """Keeps a dataset from being deleted while a setting uses it."""
+
+    setting = models.ForeignKey(Setting, models.CASCADE)
+    dataset = models.ForeignKey("Dataset", models.PROTECT)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("setting", "dataset", name="dataset_used_once")]
+
+    def __str__(self) -> str:
+        return f"{self.dataset} in {self.setting}"
+
+
+class Tag(models.Model):
+    name = models.CharField(max_length=MAX_TAG_LENGTH, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Run(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    setting = models.ForeignKey(Setting, models.PROTECT, related_name="runs")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="runs")
+    listed = models.BooleanField(default=True)
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="children"
+    )
+    rerun_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="reruns"
+    )
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    notes = models.TextField(max_length=MAX_NOTES_LENGTH, blank=True)
+    tags = models.ManyToManyField(Tag, blank=True, related_name="runs")
+    share_hash = models.CharField(max_length=64, blank=True, editable=False)
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    reason = models.TextField(blank=True)
+    stage = models.CharField(max_length=40)
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes, for polling.")
+
+    fingerprint = models.CharField(max_length=16)
+    versions = models.JSONField()
+    salt = models.CharField(
+        max_length=32, blank=True, help_text="Set for a run that shares no results."
+    )
+
+    work_total = models.FloatField(help_text="Work is measured in estimated seconds.")
+    work_done = models.FloatField(default=0)
+    work_computed = models.FloatField(default=0, help_text="Work done, but not reused.")
+    compute_seconds = models.FloatField(default=0, help_text="What the computed work really took.")
+
+    created_at = models.DateTimeField(db_default=Now())
+    started_at = models.DateTimeField(null=True, blank=True)
+    served_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def resumable(self) -> bool:
+        return self.state in (self.State.FAILED, self.State.CANCELLED)
+
+    @property
+    def progress(self) -> float:
+        if self.state == self.State.DONE:
+            return 1.0
+        return min(self.work_done / self.work_total, 0.99) if self.work_total > 0 else 0.0
+
+    @property
+    def reused_work(self) -> bool:
+        return self.work_computed < 0.99 * self.work_done
+
+    @property
+    def wall_seconds(self) -> float | None:
+        if self.started_at and self.finished_at:
+            return (self.finished_at - self.started_at).total_seconds()
+        return None
+
+
+class Summary(models.Model):
+    """What a run's pages show: its finished units' results, folded into one NPZ file."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
+    arrays = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "summaries"
+
+    def __str__(self) -> str:
+        return f"summary of run {self.pk}"
+
+
+class SavedPreset(models.Model):
+    name = models.SlugField(max_length=60)
+    title = models.CharField(max_length=MAX_NAME_LENGTH)
+    kind = models.CharField(max_length=40)
+    values = models.JSONField()
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="presets")
+
+    class Meta:
+        ordering = ["title"]
+        constraints = [models.UniqueConstraint("kind", "name", name="preset_named_once")]
+
+    def __str__(self) -> str:
+        return self.title

@@ -1,0 +1,1 @@
+"""Bokeh figures and what they share."""

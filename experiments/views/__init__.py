@@ -1,0 +1,1 @@
+"""The pages that every kind has in common."""

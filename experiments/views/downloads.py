@@ -1,0 +1,64 @@
+"""A run's results as files."""
+
+import io
+
+import numpy as np
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_GET
+from PIL import Image, ImageColor
+
+from experiments.access import get_run, shareable
+from experiments.lifecycle.jobs import kind_of
+from experiments.models import Run
+from experiments.plots.style import SEQUENTIAL
+from experiments.storage import pack
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "tex": "application/x-tex; charset=utf-8",
+    "npz": "application/zip",
+}
+
+
+def file_names(run: Run) -> list[str]:
+    report = kind_of(run).report(run)
+    tables = [f"{name}.{form}" for name in report.tables() for form in ("csv", "tex")]
+    return [*tables, *(f"{name}.npz" for name in report.archives())]
+
+
+def file_response(run: Run, file_name: str) -> HttpResponse:
+    report = kind_of(run).report(run)
+    name, _, form = file_name.rpartition(".")
+    content: str | bytes
+    if form == "npz" and name in report.archives():
+        content = pack(report.archives()[name]())
+    elif form in ("csv", "tex") and name in report.tables():
+        table = report.tables()[name]()
+        content = table.as_csv() if form == "csv" else table.as_latex()
+    else:
+        raise Http404("This run has no such file.")
+    disposition = content_disposition_header(True, f"run-{run.pk}-{file_name}") or ""
+    return HttpResponse(content, CONTENT_TYPES[form], headers={"Content-Disposition": disposition})
+
+
+@require_GET
+@cache_control(private=True, no_cache=True)
+@shareable
+def download(request: HttpRequest, run: Run, file_name: str) -> HttpResponse:
+    return file_response(run, file_name)
+
+
+@require_GET
+@cache_control(private=True, max_age=24 * 3_600)
+def thumbnail(request: HttpRequest, run_id: int) -> HttpResponse:
+    """Pages put the run's revision in this URL, so it can be cached."""
+    run = get_run(request, run_id)
+    values = kind_of(run).report(run).thumbnail()
+    values = np.full((1, 1), np.nan) if values is None else values
+    palette = np.array([*map(ImageColor.getrgb, SEQUENTIAL), (236, 239, 243)], np.uint8)
+    shades = np.nan_to_num(np.clip(values, 0, 1) * (len(SEQUENTIAL) - 1), nan=-1).astype(int)
+    picture = io.BytesIO()
+    Image.fromarray(palette[shades]).save(picture, "PNG")
+    return HttpResponse(picture.getvalue(), "image/png")

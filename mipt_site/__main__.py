@@ -1,0 +1,3 @@
+from mipt_site.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""The `mipt` command."""
+
+import os
+import sys
+from importlib import import_module
+
+USAGE = """\
+usage: mipt COMMAND [options]        mipt COMMAND --help explains one
+
+  up       start the web server and a worker, and print a sign-in link
+  link     print a new sign-in link
+  worker   start one more worker, on this or another machine
+  run      run an experiment here, with no server
+  runs     list the latest runs
+  cancel   stop runs
+  resume   finish a cancelled or failed run
+  import   store a dataset and print what was read
+  test     run the test suite
+
+Django's own commands work too: mipt help --commands lists them all."""
+
+BLAS_THREADS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+def configure() -> None:
+    """Must run before numpy is imported: the lab's parallelism is a process per core."""
+    os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mipt_site.settings")
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(USAGE)
+        return
+    configure()
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        # Django would hide a fault in the settings behind "Unknown command".
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line(["mipt", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"mipt: {error}")

@@ -1,0 +1,24 @@
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from django.core.management import BaseCommand
+
+import mipt_site
+
+
+class Command(BaseCommand):
+    help = "Run the test suite. Further arguments go to pytest."
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        if not find_spec("pytest_django"):
+            sys.exit('The tests need pytest: install this package again with its "test" extra.')
+        package = Path(mipt_site.__file__).parent
+        if mirror := os.environ.get("MIPT_MIRROR"):
+            os.environ["MIPT_MIRROR"] = str(Path(mirror).resolve())
+        # A wheel carries the tests inside the package.
+        os.chdir(package / "suite" if (package / "suite").is_dir() else package.parent)
+        del os.environ["DJANGO_SETTINGS_MODULE"]
+        options = argv[2:] or ["--numprocesses=auto", "--maxprocesses=4"]
+        os.execv(sys.executable, [sys.executable, "-m", "pytest", *options])

@@ -1,0 +1,9 @@
+"""For the labs that tests start: the product's settings, but quick to notice a fault."""
+
+import os
+
+from mipt_site.settings import *  # noqa: F403
+
+HEARTBEAT_SECONDS = 0.3
+LEASE_SECONDS = 3.0
+UNIT_TIME_LIMIT_SECONDS = float(os.environ.get("TEST_UNIT_TIME_LIMIT", 600))
