@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,17 @@ from experiments.lifecycle.jobs import job_of
 from experiments.models import Run
 from experiments.storage import Arrays
 from experiments.tables import Table
+
+
+class FoldScores(NamedTuple):
+    """`folds_id` is equal for equal items, labels and folds; `test_share` is test / train size."""
+
+    folds_id: str
+    accuracies: np.ndarray
+    test_share: float
+    accuracy: float
+    low: float
+    high: float
 
 
 class Report:
@@ -32,6 +44,10 @@ class Report:
 
     def archives(self) -> dict[str, Callable[[], Arrays]]:
         """Downloads as NPZ, by name."""
+        return {}
+
+    def fold_scores(self) -> dict[str, FoldScores]:
+        """Cross-validated accuracies by row, for paired comparisons between runs."""
         return {}
 
     def thumbnail(self) -> np.ndarray | None:
