@@ -89,7 +89,7 @@ def plain_nested(
 def lab_nested(
     method: str, matrix: np.ndarray, labels: np.ndarray, folds: Sequence[Fold]
 ) -> list[tuple[int, int, int]]:
-    chosen = select([Search(labels, folds).run(CLASSIFIERS[method], matrix)])
+    chosen = select([Search(labels, folds).run(CLASSIFIERS[method], matrix).hits])
     outcomes = zip(chosen.choices, chosen.nested_hits.tolist(), strict=True)
     return [(point.gamma, point.cost, hits) for point, hits in outcomes]
 

@@ -29,6 +29,11 @@ class Classifier:
     gammas: tuple[float | None, ...] = (None,)
     costs: tuple[float, ...] = COSTS
 
+    def describe(self, gamma: int, cost: int) -> str:
+        """A grid point, without the parameters that have only one value."""
+        axes = [("γ", self.gammas, gamma), ("C", self.costs, cost)]
+        return ", ".join(f"{name} = {values[at]:g}" for name, values, at in axes if len(values) > 1)
+
     def kernels(
         self, similarities: np.ndarray, gammas: Iterable[float | None]
     ) -> Iterator[np.ndarray]:

@@ -41,7 +41,7 @@ def cross_validate(
         raise ValueError(f"methods must be among {', '.join(CLASSIFIERS)}, not {min(unknown)!r}")
     search = Search(numbers, folds or make_folds(numbers))
     selections = {
-        method: select([search.run(CLASSIFIERS[method], matrix) for matrix in family])
+        method: select(search.run(CLASSIFIERS[method], matrix).hits for matrix in family)
         for method in methods
     }
     selections["auto"] = select_among(list(selections.values()))[0]

@@ -17,9 +17,9 @@ def test_choices_and_accuracy_match_grid_search_cv(method):
     assert lab_nested(method, matrix, labels, folds) == plain_nested(method, matrix, labels, folds)
 
 
-@pytest.mark.parametrize("piece_size", [1, 1_200, 10_000])
-def test_pieces_add_up_to_the_whole(piece_size, monkeypatch):
-    monkeypatch.setattr(search_module, "PIECE_SIZE", piece_size)
+@pytest.mark.parametrize("seconds", [0, 0.003, 0.02])
+def test_pieces_add_up_to_the_whole(seconds, monkeypatch):
+    monkeypatch.setattr(search_module, "PIECE_SECONDS", seconds)
     matrix, labels = indefinite_problem(40, 2)
     search, classifier = Search(labels, make_folds(labels, 4)), CLASSIFIERS["SH-RBF_N"]
     parts = [search.run(classifier, matrix, piece) for piece in search.pieces(classifier)]
@@ -52,7 +52,7 @@ def test_the_informative_member_of_a_family_is_chosen():
     noise, labels = indefinite_problem(40, 2)[0], np.arange(40) % 2
     search = Search(labels, make_folds(labels, 5))
     family = [noise, np.equal.outer(labels, labels) * 1.0]
-    chosen = select([search.run(CLASSIFIERS["SH"], matrix) for matrix in family])
+    chosen = select([search.run(CLASSIFIERS["SH"], matrix).hits for matrix in family])
     assert {point.member for point in chosen.choices} == {1}
     assert chosen.nested_hits.sum() == 40
 
