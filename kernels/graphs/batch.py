@@ -4,13 +4,10 @@ Every operation treats each pair apart, with shapes that follow from that pair a
 a pair's result, down to its rounding, independent of the rest of its batch.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-
-from kernels.graphs.canonical import CanonicalForm
 
 
 @dataclass(frozen=True)
@@ -78,30 +75,3 @@ def completed(heads: np.ndarray, order: int) -> np.ndarray:
     unused[np.arange(len(heads))[:, None], heads] = False
     tails = unused.nonzero()[1].reshape(len(heads), order - heads.shape[1])
     return np.concatenate([heads, tails], axis=1)
-
-
-class Stack:
-    """Graphs padded with zeros to one order, from which one side of a batch is drawn."""
-
-    def __init__(self, forms: Sequence[CanonicalForm], order: int) -> None:
-        self.present = np.array([form.present for form in forms])
-        self.plane_numbers = self.present.cumsum().reshape(self.present.shape) - 1
-        self.vertices = np.zeros((len(forms), order, forms[0].vertices.shape[1]))
-        self.planes = np.zeros((self.present.sum(), order, order))
-        self.labels = np.tile(np.arange(order), (len(forms), 1))
-        start = 0
-        for place, form in enumerate(forms):
-            count, own, _ = form.planes.shape
-            self.vertices[place, :own] = form.vertices
-            self.planes[start : start + count, :own, :own] = form.planes
-            self.labels[place, :own] = form.labels
-            start += count
-
-    def against(self, members: np.ndarray, large: "Stack", partners: np.ndarray) -> Batch:
-        """Every pair must share equally many planes; the others add nothing to any matching."""
-        shared = self.present[members] & large.present[partners]
-        return Batch(
-            self.vertices[members] @ large.vertices[partners].mT,
-            self.planes[self.plane_numbers[members][shared].reshape(len(shared), -1)],
-            large.planes[large.plane_numbers[partners][shared].reshape(len(shared), -1)],
-        )

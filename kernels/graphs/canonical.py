@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kernels.graphs.batching import Layers
+
 # Attributes are hashed on this grid, at a norm near 1, so that rounding errors do not count.
 HASH_GRID = 2.0**32
 # Multiplications to spend on a round of comparing the vertices that refinement cannot tell apart.
@@ -21,19 +23,15 @@ _HALF = np.uint64(32)
 
 
 @dataclass(frozen=True)
-class CanonicalForm:
+class CanonicalForm(Layers):
     """Vertex i here is vertex `labels[i]` of the graph, and attributes are divided by `scale`.
 
-    Self-loops count as vertex attributes. Each of the q edge channels is split into its symmetric
-    and its antisymmetric part, which are orthogonal under every permutation. `planes` holds those
-    of the 2q parts that are not zero, and `present` says which they are.
+    Self-loops count as vertex attributes. Each of the q edge channels is split into two planes, its
+    symmetric and its antisymmetric part, which are orthogonal under every permutation.
     """
 
     labels: np.ndarray
     scale: float
-    vertices: np.ndarray
-    planes: np.ndarray
-    present: np.ndarray
     digest: bytes
 
 
@@ -46,28 +44,29 @@ def canonical_form(vertices: np.ndarray, edges: np.ndarray, squared_norm: float)
     edges[diagonal, diagonal] = 0
 
     colours, links = _hashed(vertices), _hashed(edges)
-    links += _mixed(links.T)
+    links += mixed(links.T)
     labels = _canonical_labels(colours, links)
     digest = hashlib.sha256(colours[labels].tobytes() + links[labels][:, labels].tobytes())
 
     halves = edges.transpose(2, 0, 1).take(labels, axis=1).take(labels, axis=2) / 2
     planes = np.concatenate([halves + halves.mT, halves - halves.mT])
     present = planes.any(axis=(1, 2))
-    return CanonicalForm(labels, scale, vertices[labels], planes[present], present, digest.digest())
+    return CanonicalForm(vertices[labels], planes[present], present, labels, scale, digest.digest())
 
 
-def _mixed(hashes: np.ndarray) -> np.ndarray:
+def mixed(hashes: np.ndarray) -> np.ndarray:
+    """Scramble 64-bit hashes, so that a sum of them names a multiset. Zero stays zero."""
     hashes = (hashes ^ (hashes >> _HALF)) * _ODD
     return (hashes ^ (hashes >> _HALF)) * _ODD
 
 
 def _salts(count: int) -> np.ndarray:
-    return _mixed(np.arange(1, count + 1, dtype=np.uint64)) | np.uint64(1)
+    return mixed(np.arange(1, count + 1, dtype=np.uint64)) | np.uint64(1)
 
 
 def _hashed(attributes: np.ndarray) -> np.ndarray:
     whole = np.rint(attributes * HASH_GRID).astype(np.int64).view(np.uint64)
-    return _mixed(whole @ _salts(whole.shape[-1]))
+    return mixed(whole @ _salts(whole.shape[-1]))
 
 
 def _canonical_labels(colours: np.ndarray, links: np.ndarray) -> np.ndarray:
@@ -86,7 +85,7 @@ def _canonical_labels(colours: np.ndarray, links: np.ndarray) -> np.ndarray:
 
 def _twin_ranks(colours: np.ndarray, links: np.ndarray) -> np.ndarray:
     """Vertices with equal attributes and the very same neighbours may take any order."""
-    keys = _mixed(colours) + links @ _salts(len(colours))
+    keys = mixed(colours) + links @ _salts(len(colours))
     return np.tril(keys == keys[:, None], -1).sum(axis=1, dtype=np.uint64)
 
 
@@ -94,8 +93,8 @@ def _refined(colours: np.ndarray, links: np.ndarray) -> np.ndarray:
     """Recolour each row of colours by the neighbours' colours until no class splits."""
     before, now = 0, _count(colours)
     while before < now:
-        colours = _mixed(colours + _ODD)
-        colours = _mixed(colours + colours @ links)
+        colours = mixed(colours + _ODD)
+        colours = mixed(colours + colours @ links)
         before, now = now, _count(colours)
     return colours
 

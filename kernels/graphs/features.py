@@ -86,18 +86,19 @@ class Features:
     def __call__(self, columns: Columns, rows: slice) -> np.ndarray:
         blocks = [np.ones((rows.stop - rows.start, int(self.constant)))]
         for weight, part in self.parts:
-            values = [self._column(columns, name, part)[rows] for name in part.names]
-            blocks.append(weight**0.5 * part(np.array(values).T))
+            category = isinstance(part, Categories)
+            values = [required_column(self.owner, columns, name, category) for name in part.names]
+            blocks.append(weight**0.5 * part(np.column_stack([column[rows] for column in values])))
         return np.concatenate(blocks, axis=1)
 
-    def _column(self, columns: Columns, name: str, part: Part) -> np.ndarray:
-        categories = isinstance(part, Categories)
-        if name not in columns or is_category(columns[name]) != categories:
-            raise ValueError(
-                f"these graphs lack the {self.owner} attribute {name!r}, as "
-                f"{'a category' if categories else 'a number'}, which the training graphs have"
-            )
-        return columns[name]
+
+def required_column(owner: str, columns: Columns, name: str, category: bool) -> np.ndarray:
+    if name not in columns or is_category(columns[name]) != category:
+        raise ValueError(
+            f"the training graphs have the {owner} attribute {name!r} as a "
+            f"{'category' if category else 'number'}, but these graphs do not"
+        )
+    return columns[name]
 
 
 def is_category(column: np.ndarray) -> bool:

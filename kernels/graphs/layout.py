@@ -1,0 +1,88 @@
+"""Positions for drawing graphs."""
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+from scipy.sparse.csgraph import connected_components, shortest_path
+from scipy.spatial.distance import cdist
+
+from kernels.datasets import GraphDataset
+
+STRESS_STEPS = 120
+# Vertex pairs times steps, which keeps the largest graphs quick.
+STRESS_BUDGET = 5_000_000
+# Up to this order, a layout is the best of several starts.
+RESTART_ORDER, STARTS = 60, 4
+COMPONENT_GAP = 1.2
+
+
+def edges_of(dataset: GraphDataset, index: int) -> np.ndarray:
+    return dataset.edge_ends[slice(*dataset.edge_bounds[index : index + 2])]
+
+
+def layout(dataset: GraphDataset, index: int) -> np.ndarray:
+    """Centred (n, 2) positions: the given coordinates, or else with edges of about length 1."""
+    order = dataset.sizes[index]
+    if not order:
+        return np.empty((0, 2))
+    if len(dataset.coordinates):
+        positions = dataset.coordinates[slice(*dataset.vertex_bounds[index : index + 2])]
+    else:
+        adjacent = np.zeros((order, order), dtype=bool)
+        adjacent[*edges_of(dataset, index).T] = True
+        positions = _side_by_side((adjacent | adjacent.T) & ~np.eye(order, dtype=bool))
+    return positions - (positions.min(axis=0) + positions.max(axis=0)) / 2
+
+
+def aligned(moving: np.ndarray, fixed: np.ndarray, permutation: np.ndarray) -> np.ndarray:
+    """`moving` turned or mirrored so that its vertex `permutation[i]` lies near `fixed[i]`."""
+    own = np.flatnonzero(permutation[: len(fixed)] < len(moving))
+    if not len(own):
+        return moving
+    sources, targets = moving[permutation[own]], fixed[own]
+    start, end = sources.mean(axis=0), targets.mean(axis=0)
+    return (moving - start) @ orthogonal_procrustes(sources - start, targets - end)[0] + end
+
+
+def _side_by_side(adjacent: np.ndarray) -> np.ndarray:
+    """The connected components, largest first, in rows."""
+    _, components = connected_components(adjacent)
+    positions = np.empty((len(adjacent), 2))
+    row_width, x, y, row_height = 2 * np.sqrt(len(adjacent)), 0.0, 0.0, 0.0
+    for component in np.argsort(-np.bincount(components), kind="stable"):
+        members = np.flatnonzero(components == component)
+        drawn = _connected(adjacent[members][:, members])
+        width, height = np.ptp(drawn, axis=0) + COMPONENT_GAP
+        if x > row_width:
+            x, y, row_height = 0, y - row_height, 0
+        positions[members] = drawn - (drawn[:, 0].min() - x, drawn[:, 1].max() - y)
+        x, row_height = x + width, max(row_height, height)
+    return positions
+
+
+def _connected(adjacent: np.ndarray) -> np.ndarray:
+    """Stress majorization (Gansner, Koren and North, 2004), starting from classical scaling."""
+    order = len(adjacent)
+    if order < 3:
+        return np.eye(order, 2) * (1, 0)
+    hops = shortest_path(adjacent, unweighted=True)
+    # The spans of a zigzag chain with angles of 120°, which also draw rings as regular polygons.
+    spans = np.sqrt(0.75 * hops**2 + 0.25 * (hops % 2))
+    weights = np.maximum(hops, 1) ** -3.0 * (hops > 0)
+    solve = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / order)
+    wanted = weights * spans
+
+    centring = np.eye(order) - 1 / order
+    spectrum, axes = np.linalg.eigh(centring @ spans**2 @ centring / -2)
+    # Scaling puts twins on one spot, and may fold a branch: further axes and noise undo that.
+    scaled = axes[:, :-5:-1] * np.sqrt(np.abs(spectrum[:-5:-1]))
+    generator = np.random.default_rng(0)
+    candidates = []
+    for start in range(STARTS if order <= RESTART_ORDER else 1):
+        positions = scaled[:, :2] + generator.normal(0, 0.05, (order, 2))
+        positions += start / 2 * scaled[:, 2:] @ generator.normal(size=(scaled.shape[1] - 2, 2))
+        for _ in range(min(STRESS_STEPS, STRESS_BUDGET // order**2)):
+            pulls = wanted / (cdist(positions, positions) + 1e-9)
+            positions = solve @ (pulls.sum(axis=1)[:, None] * positions - pulls @ positions)
+        stress = np.vdot(weights, (cdist(positions, positions) - spans) ** 2)
+        candidates.append((stress, positions))
+    return min(candidates, key=lambda candidate: candidate[0])[1]
