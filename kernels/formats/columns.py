@@ -1,5 +1,6 @@
 """Cells as they were written, and their meaning as numbers, categories, ids or labels."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,6 +12,8 @@ import numpy as np
 from numpy.dtypes import StringDType
 
 from kernels.formats.errors import MAX_NAME_LENGTH, FormatError, check_limit, quote
+
+Declared = Literal["category", "number"]
 
 MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"])
 # Products of larger numbers overflow.
@@ -28,7 +31,7 @@ _GROUPED = {
 
 def is_missing(cell: str) -> bool:
     # Sodium is not missing.
-    return cell != "Na" and cell != "na" and cell.casefold() in MISSING
+    return cell not in ("Na", "na") and cell.casefold() in MISSING
 
 
 def whole_number(cell: str) -> int | None:
@@ -46,12 +49,15 @@ def as_cells(values: Sequence[object] | np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Column:
-    """`place` says where a row was written; `declared` is the type that the format gives it."""
+    """`place` says where a row was written; `declared` is the type that the format gives it.
+
+    `cells` are strings, or numbers if the format is binary.
+    """
 
     name: str
     cells: np.ndarray
     place: Callable[[int], str]
-    declared: Literal["category", "number"] | None = None
+    declared: Declared | None = None
     decimal: str = "."
     thousands: bool = False
 
@@ -63,7 +69,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> Counter[str]:
-        return Counter(self.cells.tolist())
+        return Counter(self._strings())
 
     @property
     def missing(self) -> np.ndarray:
@@ -76,9 +82,14 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         """Whether numbers were meant. A stray word among them is an error, not a category."""
-        cells = self.cells[:: max(1, len(self.cells) // 200)].tolist()
+        cells = self._strings(step=max(1, len(self.cells) // 200))
         filled = [cell for cell in cells if not is_missing(cell)]
         return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in filled) >= len(filled)
+
+    @property
+    def is_code(self) -> bool:
+        """Whether the cells could name classes or bags, which fractions cannot."""
+        return not self.is_numeric or self.is_whole
 
     def numbers(self) -> np.ndarray:
         try:
@@ -91,7 +102,7 @@ class Column:
         except ValueError:
             values = self._each(self._number, np.float64)
         for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE))[:1]:
-            raise self.error(row, self._why_no_number(self.cells[row], values[row]))
+            raise self.error(row, self._why_no_number(str(self.cells[row]), values[row]))
         # Adding zero turns −0 into 0, so that equal data has equal bytes.
         return values + 0.0
 
@@ -105,7 +116,7 @@ class Column:
         """Whole numbers are spelt one way, so that all formats agree."""
         longest = max(self.distinct, key=len, default="")
         if len(longest) > MAX_NAME_LENGTH:
-            place = self.place(self.cells.tolist().index(longest))
+            place = self.place(self._strings().index(longest))
             check_limit(place, len(longest), MAX_NAME_LENGTH, f"characters in {quote(self.name)}")
         return self._each(
             lambda cell: cell if (value := whole_number(cell)) is None else str(value), str
@@ -113,7 +124,7 @@ class Column:
 
     def categories(self) -> np.ndarray:
         """For these only an empty cell is missing: NA may be a code."""
-        for row in np.flatnonzero(self.cells == "")[:1]:
+        for row in np.flatnonzero(self._each(operator.not_, bool))[:1]:
             raise self.error(row, f"the value of {quote(self.name)} is missing")
         return self.texts()
 
@@ -136,10 +147,13 @@ class Column:
             raise self.error(0, cause)
         return labels
 
+    def _strings(self, step: int = 1) -> list[str]:
+        return list(map(str, self.cells[::step].tolist()))
+
     def _each(self, convert: Callable[[str], object], dtype: type) -> np.ndarray:
         places = {cell: place for place, cell in enumerate(self.distinct)}
         converted: np.ndarray = np.array([convert(cell) for cell in places], dtype)
-        return converted[np.fromiter(map(places.get, self.cells.tolist()), np.intp)]
+        return converted[np.fromiter(map(places.get, self._strings()), np.intp)]
 
     def _number(self, cell: str) -> float:
         cell, other = cell.replace("−", "-"), ",."[self.decimal == ","]
@@ -162,7 +176,33 @@ class Column:
         return f"{quote(cell)} in {name} is not a number"
 
 
-def number_by_appearance(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first row of each distinct value, in order, and each row's place among those."""
-    _, firsts, inverse = np.unique(values, return_index=True, return_inverse=True)
-    return np.sort(firsts), np.argsort(np.argsort(firsts))[inverse]
+@dataclass(frozen=True)
+class Grouping:
+    """Rows that belong to bags or graphs, which are numbered in order of appearance."""
+
+    noun: str
+    ids: np.ndarray
+    firsts: np.ndarray
+    owners: np.ndarray
+
+    @classmethod
+    def by(cls, column: Column, noun: str) -> "Grouping":
+        ids = column.ids()
+        _, firsts, inverse = np.unique(ids, return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        return cls(noun, ids[firsts[order]], firsts[order], np.argsort(order)[inverse])
+
+    def dissenters(self, column: Column) -> np.ndarray:
+        """The rows that differ from the first row of their group."""
+        values = column.texts()
+        return np.flatnonzero(values != values[self.firsts][self.owners])
+
+    def shared(self, column: Column, what: str = "", advice: str = "") -> Column:
+        """One cell for each group, on which its rows must agree."""
+        for row in self.dissenters(column)[:1]:
+            owner = self.owners[row]
+            both = " and ".join(quote(column.cells[at]) for at in (self.firsts[owner], row))
+            what = what or f"values of {quote(column.name)}"
+            cause = f"{self.noun} {quote(self.ids[owner])} has two {what}, {both}{advice}"
+            raise column.error(row, cause)
+        return column.take(self.firsts)

@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 
 from kernels.formats.errors import (
     MAX_FILES,
+    MAX_LINES,
     MAX_UNPACKED_BYTES,
     MAX_UPLOAD_BYTES,
     FormatError,
@@ -122,6 +123,7 @@ def with_suffix(names: Iterable[str], *suffixes: str) -> list[str]:
 
 
 def lines_of(name: str, data: bytes) -> list[str]:
+    check_limit(name, max(data.count(b"\n"), data.count(b"\r")), MAX_LINES, "lines")
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise FormatError(name, "this is not a text file; save it as UTF-8")

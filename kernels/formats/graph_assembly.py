@@ -1,24 +1,22 @@
 """What every graph reader ends with: typed columns, each edge once, and one order of edges."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kernels.datasets import Columns, GraphDataset
-from kernels.formats.columns import Column, as_cells
+from kernels.formats.columns import Column
 from kernels.formats.errors import (
     MAX_CATEGORIES,
-    MAX_ITEMS,
-    MAX_ORDER,
     FormatError,
     check_limit,
     quote,
 )
 from kernels.formats.items import choose_label, describe_items
 from kernels.formats.options import Reading, Use, plain_name, sample
-from kernels.formats.records import Records
+from kernels.graphs.graph import MAX_ORDER
 
 # Whole numbers under these names are codes, whatever type the file declares.
 _CATEGORY_NAME = re.compile(
@@ -37,7 +35,8 @@ class RawGraphs:
     vertex_columns: Sequence[Column]
     ends: np.ndarray
     edge_columns: Sequence[Column]
-    directed: bool = False
+    # The edges that their file declares to have a direction.
+    arrows: np.ndarray | None = None
     # The vertex columns that place a vertex in a drawing.
     axes: tuple[str, str] = ("x", "y")
 
@@ -62,8 +61,12 @@ class RawGraphs:
         renumbered = np.full(len(self.owners), -1)
         renumbered[vertices] = np.arange(len(vertices))
         edges = np.flatnonzero(renumbered[self.ends[:, 0]] >= 0)
-        edge_columns = _typed("edge", self.edge_columns, edges, reading)
         ends = renumbered[self.ends[edges]]
+        if self._has_arrows and reading.options.edges != "undirected":
+            # Among arrows, a plain edge is two arrows.
+            plain = ~np.asarray(self.arrows)[edges] & (ends[:, 0] != ends[:, 1])
+            edges, ends = np.r_[edges, edges[plain]], np.r_[ends, ends[plain, ::-1]]
+        edge_columns = _typed("edge", self.edge_columns, edges, reading)
         graphs = np.searchsorted(bounds, ends[:, 0], side="right") - 1
         once, directed = self._each_once(ends, edge_columns, fields["ids"][graphs], reading)
         ends = ends[once] if directed else np.sort(ends[once], axis=1)
@@ -82,6 +85,10 @@ class RawGraphs:
             coordinates=np.column_stack(axes) if drawn else np.empty((0, 2)),
             remarks=tuple(reading.remarks),
         )
+
+    @property
+    def _has_arrows(self) -> bool:
+        return self.arrows is not None and bool(self.arrows.any())
 
     def _subset(self, reading: Reading) -> np.ndarray:
         columns = [column for column in self.item_columns if column.name in ("subset", "split")]
@@ -121,7 +128,7 @@ class RawGraphs:
         )
 
         choice = reading.options.edges
-        if choice == "directed" or (choice == "auto" and self.directed and not paired.all()):
+        if choice == "directed" or (choice == "auto" and self._has_arrows and not paired.all()):
             return once, True
         if choice == "auto" and unequal.any():
             reading.remarks.append(
@@ -166,68 +173,3 @@ def _usual_use(column: Column) -> Use:
     if _CATEGORY_NAME.fullmatch(name) and column.is_whole:
         return "category"
     return column.declared or ("number" if column.is_numeric else "category")
-
-
-class GraphCollector:
-    """For formats that give one graph, vertex or edge at a time."""
-
-    def __init__(self) -> None:
-        self.graphs, self.vertices, self.edges = Records(), Records(), Records()
-        self.ids: list[str] = []
-        self.directed = False
-        self._owners: list[int] = []
-        self._numbers: dict[tuple[int, Hashable], int] = {}
-        self._ends: list[tuple[int, Hashable, Hashable]] = []
-
-    def add_graph(
-        self, name: str, values: Mapping[str, object], file: str, line: int | None = None
-    ) -> int:
-        check_limit(file, len(self.ids) + 1, MAX_ITEMS, "graphs or more")
-        self.ids.append(name)
-        return self.graphs.add(values, file, line)
-
-    def add_vertex(
-        self,
-        graph: int,
-        name: Hashable,
-        values: Mapping[str, object],
-        file: str,
-        line: int | None = None,
-    ) -> None:
-        row = self.vertices.add(values, file, line)
-        self._owners.append(graph)
-        if self._numbers.setdefault((graph, name), row) != row:
-            cause = f"graph {quote(self.ids[graph])} has vertex {quote(name)} twice"
-            raise FormatError(self.vertices.place(row), cause)
-
-    def add_edge(
-        self,
-        graph: int,
-        ends: tuple[Hashable, Hashable],
-        values: Mapping[str, object],
-        file: str,
-        line: int | None = None,
-    ) -> None:
-        self.edges.add(values, file, line)
-        self._ends.append((graph, *ends))
-
-    def raw(self, place: str) -> RawGraphs:
-        if not self.ids:
-            raise FormatError(place, "no graph was found")
-        ends = []
-        for row, (graph, *names) in enumerate(self._ends):
-            for name in names:
-                if (graph, name) not in self._numbers:
-                    cause = f"graph {quote(self.ids[graph])} has no vertex {quote(name)}"
-                    raise FormatError(self.edges.place(row), cause)
-                ends.append(self._numbers[graph, name])
-        return RawGraphs(
-            place=place,
-            ids=Column("id", as_cells(self.ids), self.graphs.place).ids(),
-            item_columns=self.graphs.columns(),
-            owners=np.array(self._owners, np.intp),
-            vertex_columns=self.vertices.columns(),
-            ends=np.array(ends, np.intp).reshape(-1, 2),
-            edge_columns=self.edges.columns(),
-            directed=self.directed,
-        )

@@ -9,7 +9,7 @@ import numpy as np
 
 from kernels.formats.columns import Column, as_cells
 from kernels.formats.errors import MAX_ITEMS, MAX_NAME_LENGTH, FormatError, check_limit, quote
-from kernels.formats.options import NO_COLUMN, Reading, plain_name, sample
+from kernels.formats.options import NO_COLUMN, Reading, plain_name
 
 LABEL_NAMES = ("label", "class", "bag label", "graph label", "labels", "target", "activity", "y")
 ID_NAMES = ("id", "graph", "graph id", "mol id", "molecule", "name", "title", "file")
@@ -24,16 +24,15 @@ def choose_label(columns: Sequence[Column], place: str, reading: Reading) -> Col
     if name is None and reading.options.label != NO_COLUMN:
         likely = [column.name for column in columns if _looks_like_classes(column)]
         if len(likely) > 1:
-            cause = f"choose the label among {sample(likely)}, or {NO_COLUMN}"
-            raise FormatError(place, cause)
-        if likely:
+            reading.report("Choose the label, for several columns look like one", likely, warn=True)
+        elif likely:
             name = reading.chosen["label"] = likely[0]
     return None if name is None else named[name]
 
 
 def _looks_like_classes(column: Column) -> bool:
     filled = column.take(np.flatnonzero(~column.missing))
-    if plain_name(column.name) in SPLIT_NAMES or (filled.is_numeric and not filled.is_whole):
+    if plain_name(column.name) in SPLIT_NAMES or not filled.is_code:
         return False
     return 2 <= len(filled.distinct) <= min(20, max(2, len(filled.cells) // 2))
 
@@ -53,7 +52,7 @@ def describe_items(
         reading.report("Left out, without a label", ids[wanted & missing], warn=True)
         wanted = wanted & ~missing
     elif reading.options.label != NO_COLUMN:
-        reading.remarks.append("No labels were found, so this dataset serves for prediction only.")
+        reading.remarks.append("No labels were read, so this dataset serves for prediction only.")
     kept = np.flatnonzero(wanted)
     if not len(kept):
         raise FormatError(place, "nothing is left to read. " + " ".join(reading.warnings)[:500])

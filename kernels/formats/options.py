@@ -64,8 +64,8 @@ class ReadOptions(BaseModel):
     edges: Literal["auto", "directed", "undirected"] = Field(
         "auto", description="Whether an edge has a direction."
     )
-    hydrogens: Literal["remove", "add"] = Field(
-        "remove", description="Molecules have heavy atoms only, or all their hydrogens too."
+    hydrogens: Literal["remove", "keep", "add"] = Field(
+        "remove", description="Molecules have no hydrogens, those that are written, or all."
     )
     salts: Literal["strip", "keep"] = Field(
         "strip", description="Molecules keep their largest fragment only, or all fragments."

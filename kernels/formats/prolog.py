@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from kernels.datasets import GraphDataset
 from kernels.formats.errors import FormatError, at, quote
 from kernels.formats.files import Files, lines_of, natural_order, stem, with_suffix
-from kernels.formats.graph_assembly import GraphCollector
+from kernels.formats.graph_collector import GraphCollector
 from kernels.formats.options import Reading
 
 _FACT = re.compile(r"\s*(:-\s*)?(\w+)\((.*?)\)\s*\.(?!\d)")
@@ -23,7 +23,8 @@ def read_prolog(files: Files, reading: Reading | None = None) -> GraphDataset:
     reading = reading or Reading()
     names = sorted(with_suffix(files, ".pl"), key=natural_order)
     facts: dict[str, dict[str, str]] = defaultdict(dict)
-    structure, unused = [], {}
+    unused: dict[str, None] = {}
+    structure = []
     for file in reading.track(names):
         for line, denied, predicate, terms in _facts(file, files[file]):
             if predicate in ("atm", "bond"):

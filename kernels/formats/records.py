@@ -1,15 +1,14 @@
 """Vertices, edges or items that arrive one at a time, gathered into columns."""
 
 from collections.abc import Mapping
-from typing import Literal
 
-from kernels.formats.columns import Column, as_cells
+from kernels.formats.columns import Column, Declared, as_cells
 from kernels.formats.errors import MAX_COLUMNS, MAX_VALUES, at, check_limit
 
 
 class Records:
     def __init__(self) -> None:
-        self.declared: dict[str, Literal["category", "number"]] = {}
+        self.declared: dict[str, Declared] = {}
         self._places: list[tuple[str, int | None]] = []
         self._cells: dict[str, list[object]] = {}
 

@@ -1,0 +1,101 @@
+"""Files beside GraphML or GXL files that give the graphs' order, labels and splits."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from kernels.formats.errors import FormatError, at, quote
+from kernels.formats.files import Files, lines_of, stem, with_suffix
+from kernels.formats.items import ID_NAMES
+from kernels.formats.options import Reading, find_name, sample
+from kernels.formats.table import read_table
+from kernels.formats.xml_tree import parse_xml
+
+_SPLIT_ORDER = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A graph's file, and what a list says about it."""
+
+    file: str
+    facts: dict[str, str]
+
+
+def list_graphs(files: Files, graph_files: list[str], reading: Reading) -> list[Entry]:
+    """The listed files in their lists' order, then the others."""
+    named: dict[str, list[str]] = {}
+    for file in graph_files:
+        for name in {file, PurePosixPath(file).name, stem(file)}:
+            named.setdefault(name, []).append(file)
+    entries: dict[str, Entry] = {}
+    for place, name, facts in _cxl(files) or _list(files, graph_files) or _table(files, reading):
+        found = named.get(name.replace("\\", "/")) or named.get(PurePosixPath(name).name, [])
+        if len(found) != 1:
+            cause = "several files are called" if found else "there is no file called"
+            raise FormatError(place, f"{cause} {quote(name)}")
+        if found[0] in entries:
+            raise FormatError(place, f"{quote(name)} is listed twice")
+        entries[found[0]] = Entry(found[0], facts)
+    unlisted = [Entry(file, {}) for file in graph_files if file not in entries]
+    if not entries:
+        # Without a list, folders may be the classes.
+        folders = [PurePosixPath(entry.file).parent.name for entry in unlisted]
+        if len(set(folders)) > 1:
+            unlisted = [
+                Entry(e.file, {"folder": f}) for e, f in zip(unlisted, folders, strict=True)
+            ]
+    return [*entries.values(), *unlisted]
+
+
+_Listing = list[tuple[str, str, dict[str, str]]]
+
+
+def _cxl(files: Files) -> _Listing:
+    def rank(name: str) -> list[bool]:
+        return [not stem(name).startswith(split) for split in _SPLIT_ORDER]
+
+    lists = sorted(with_suffix(files, ".cxl"), key=rank)
+    return [
+        (
+            at(file, element.line),
+            element["file"],
+            {"label": element.get("class")} | ({"split": stem(file)} if len(lists) > 1 else {}),
+        )
+        for file in lists
+        for element in parse_xml(file, files[file]).walk()
+        if "file" in element.attributes
+    ]
+
+
+def _list(files: Files, graph_files: list[str]) -> _Listing:
+    """NAME.list holds file names, and NAME.label as many labels."""
+    lists, labellings = with_suffix(files, ".list"), with_suffix(files, ".label", ".labels")
+    for several in (lists, labellings):
+        if len(several) > 1:
+            raise FormatError(several[0], f"give just one of {sample(several)}")
+    names = [(file, file) for file in graph_files] if labellings else []
+    for file in lists:
+        lines = enumerate(lines_of(file, files[file]), 1)
+        names = [(at(file, line), text.strip()) for line, text in lines if text.strip()]
+    for file in labellings:
+        labels = " ".join(lines_of(file, files[file])).split()
+        if len(labels) != len(names):
+            cause = f"there are {len(labels):,} labels for {len(names):,} files"
+            raise FormatError(file, f"{cause}; is one of them cut off?")
+        return [(*name, {"label": label}) for name, label in zip(names, labels, strict=True)]
+    return [(*name, {}) for name in names]
+
+
+def _table(files: Files, reading: Reading) -> _Listing:
+    for file in with_suffix(files, ".csv", ".tsv")[:1]:
+        table = read_table(file, files[file], replace(reading, progress=lambda _: None), "yes")
+        key = find_name(table.names, ("file", "file name", *ID_NAMES)) or table.names[0]
+        return [
+            (
+                at(file, line),
+                table.columns[key].cells[row],
+                {c.name: c.cells[row] for c in table.without(key)},
+            )
+            for row, line in enumerate(table.lines)
+        ]
+    return []

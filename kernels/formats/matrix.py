@@ -1,0 +1,152 @@
+"""Similarities that were computed elsewhere, with labels: an NPZ file or a table."""
+
+import io
+import math
+
+import numpy as np
+from numpy.lib import format as npy
+
+from kernels.datasets import MatrixDataset
+from kernels.formats.columns import Column, as_cells
+from kernels.formats.errors import MAX_VALUES, FormatError, check_limit, quote
+from kernels.formats.files import unzip
+from kernels.formats.items import ID_NAMES, LABEL_NAMES, describe_items
+from kernels.formats.options import NO_COLUMN, Reading, find_name, sample
+from kernels.formats.table import Table
+
+_MATRIX_NAMES = ("similarities", "similarity", "kernel", "gram", "matrix", "k")
+
+
+def read_npz(file: str, data: bytes, reading: Reading) -> MatrixDataset:
+    arrays = {
+        name.removesuffix(".npy"): _array(f"{file}, array {name}", member)
+        for name, member in unzip(file, data).items()
+    }
+    squares = [
+        name
+        for name, array in arrays.items()
+        if array.ndim == 2 and len(array) == array.shape[1] > 1 and array.dtype.kind in "biuf"
+    ]
+    name = squares[0] if len(squares) == 1 else find_name(squares, _MATRIX_NAMES)
+    if name is None:
+        raise FormatError(file, "expected one square array of numbers, called similarities")
+    matrix = arrays.pop(name)
+
+    def place(row: int) -> str:
+        return f"{file}, row {row + 1}"
+
+    facts = {
+        name: Column(name, as_cells(array.ravel().astype(str)), place)
+        for name, array in arrays.items()
+        if array.shape in [(len(matrix),), (len(matrix), 1)]
+    }
+    unused = [name for name in arrays if name not in facts]
+    reading.report(f"Arrays that do not have {len(matrix):,} entries, and are not used", unused)
+    columns = [Column(str(at), values, place) for at, values in enumerate(matrix.T, 1)]
+    label = reading.choose("label", list(facts), (*LABEL_NAMES, "arr 1"), file)
+    ids = reading.choose("id", list(facts), ("ids", *ID_NAMES), file)
+    return _assemble(file, columns, facts, label, ids, reading)
+
+
+def _array(place: str, data: bytes) -> np.ndarray:
+    stream = io.BytesIO(data)
+    try:
+        first = npy.read_magic(stream) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if first else npy.read_array_header_2_0)(
+            stream
+        )
+        if dtype.kind not in "biufUS":
+            cause = "only numbers and strings are read, never pickles; save it with astype(str)"
+            raise FormatError(place, cause)
+        check_limit(place, math.prod(shape), MAX_VALUES, "values")
+        if math.prod(shape) * dtype.itemsize > len(data):
+            raise EOFError("too few values")
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+        return np.strings.decode(array, "utf-8") if dtype.kind == "S" else array
+    except FormatError:
+        raise
+    except Exception as error:  # NumPy's header parser raises errors of many types.
+        raise FormatError(place, f"the array is cut off or damaged ({error})") from error
+
+
+def is_matrix(table: Table) -> bool:
+    """A square of numbers with a few columns beside it, and nearly symmetric."""
+    if not 0 <= len(table.columns) - len(table) <= 4 or len(table) < 3:
+        return False
+    try:
+        corner = np.array([column.numbers()[:20] for column in _square(table)[:20]])
+    except FormatError:
+        return False
+    return len(corner) > 2 and _asymmetry(corner) < 0.1
+
+
+def read_matrix_table(table: Table, reading: Reading) -> MatrixDataset:
+    columns = _square(table)
+    if len(columns) != len(table):
+        cause = f"a matrix of {len(table):,} rows needs as many columns of numbers, and a label"
+        raise FormatError(table.file, cause)
+    facts = {column.name: column for column in table.without(*(c.name for c in columns))}
+    names = list(facts)
+    label = reading.choose("label", names, (*LABEL_NAMES, *names[-1:]), table.file)
+    first = [] if table.has_header else names[:-1]
+    ids = reading.choose("id", names, (*ID_NAMES, *first), table.file)
+    if table.index and ids is None:
+        facts[ids := ""] = table.index
+    return _assemble(table.file, columns, facts, label, ids, reading)
+
+
+def _square(table: Table) -> list[Column]:
+    """The run of neighbouring columns that is closest to symmetric."""
+    columns = table.without(find_name(table.names, LABEL_NAMES), find_name(table.names, ID_NAMES))
+    side, corner = len(table), np.arange(min(20, len(table)))
+
+    def asymmetry(start: int) -> float:
+        try:
+            run = columns[start : start + len(corner)]
+            return _asymmetry(np.array([column.take(corner).numbers() for column in run]))
+        except FormatError:
+            return math.inf
+
+    if not 0 <= len(columns) - side <= 4:
+        return []
+    start = min(range(len(columns) - side + 1), key=asymmetry)
+    return columns[start : start + side]
+
+
+def _asymmetry(matrix: np.ndarray) -> float:
+    return float(np.abs(matrix - matrix.T).max() / (np.ptp(matrix) or 1))
+
+
+def _assemble(
+    file: str,
+    columns: list[Column],
+    facts: dict[str, Column],
+    label: str | None,
+    ids: str | None,
+    reading: Reading,
+) -> MatrixDataset:
+    if label is None or label == ids:
+        found = (
+            f" among {sample(list(facts))}" if facts and reading.options.label != NO_COLUMN else ""
+        )
+        raise FormatError(file, f"a matrix needs a label for each row, and none was found{found}")
+    matrix = np.array([column.numbers() for column in columns])
+    gaps = np.abs(matrix - matrix.T)
+    row, column = np.unravel_index(gaps.argmax(), gaps.shape)
+    if _asymmetry(matrix) >= 0.1:
+        both = f"{quote(matrix[column, row])} against {quote(matrix[row, column])}"
+        cause = f"the matrix is not symmetric: entry ({row + 1}, {column + 1}) is {both}"
+        raise columns[0].error(int(row), cause)
+    if _asymmetry(matrix) > 1e-9:
+        reading.remarks.append(
+            f"The matrix differs from its transpose by up to {gaps.max():.3g}; their mean is used."
+        )
+    if not matrix.diagonal().any():
+        reading.remarks.append("The diagonal is zero: these look like distances, not similarities.")
+    names = np.arange(1, len(matrix) + 1).astype(str) if ids is None else facts[ids].ids()
+    others = [column for name, column in facts.items() if name not in (label, ids)]
+    everything = np.ones(len(matrix), bool)
+    kept, fields = describe_items(names, facts[label], others, everything, file, reading)
+    reading.check_uses(file)
+    similarities = ((matrix + matrix.T) / 2)[np.ix_(kept, kept)]
+    return MatrixDataset(**fields, similarities=similarities, remarks=tuple(reading.remarks))
