@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from kernels.bags.instance_kernels import InstanceKernel, InstanceKernelName
+from kernels.bags.tiles import TILE_WIDTH, Group, Stack, Tiler
 
 Normalization = Literal["size", "self", "none"]
 BAG_KERNELS = ("mean", "best-match", "assignment", "miles")
@@ -17,8 +17,6 @@ BAG_KERNELS = ("mean", "best-match", "assignment", "miles")
 NORMALIZED_KERNELS = ("mean", "assignment")
 
 MAX_BAG_SIZE = 5_000
-# A tile holds whole bags: about this many instances by twice as many.
-TILE_SIDE = 200
 
 
 def bag_gram(
@@ -33,8 +31,8 @@ def bag_gram(
 ) -> np.ndarray:
     """The (bags, others) matrix of bag kernel values; `others` are the training bags."""
     kernel = BagKernel(bag_kernel, InstanceKernel(instance_kernel, sigma, degree), normalization)
-    rows = _checked(bags, "bags")
-    columns = rows if others is None else _checked(others, "others")
+    rows = checked_bags(bags, "bags")
+    columns = rows if others is None else checked_bags(others, "others")
     if rows[0].shape[1] != columns[0].shape[1]:
         raise ValueError(
             f"bags have {rows[0].shape[1]} features but others have {columns[0].shape[1]}"
@@ -57,17 +55,30 @@ class BagKernel:
                 raise ValueError(f"{parameter} must be one of {', '.join(known)}, not {value!r}")
 
     def __call__(self, bags: Sequence[np.ndarray], others: Sequence[np.ndarray]) -> np.ndarray:
-        centre = np.concatenate(others).mean(axis=0)
-        rows = _Stack(bags, self.instance, centre)
-        columns = rows if others is bags else _Stack(others, self.instance, centre)
-        if self.name == "miles":
-            return _miles(rows, columns)
-        gram = _pairwise(rows, columns, _REDUCTIONS[self.name])
-        if self.name in NORMALIZED_KERNELS:
-            gram /= np.outer(self._norms(rows), self._norms(columns))
-        return gram
+        return self.family(bags, others, [self.instance.sigma])[0]
 
-    def _norms(self, stack: "_Stack") -> np.ndarray:
+    def family(
+        self, bags: Sequence[np.ndarray], others: Sequence[np.ndarray], sigmas: Sequence[float]
+    ) -> np.ndarray:
+        """A matrix for each bandwidth, from one pass over the distances between instances."""
+        if self.name == "miles":
+            return miles(bags, others, np.concatenate(others), self.instance, sigmas)
+        tiler = Tiler(self.instance, sigmas, others)
+        rows = tiler.stack(bags)
+        columns = rows if others is bags else tiler.stack(others)
+        grams = np.zeros((len(sigmas), len(bags), len(others)))
+        for row, column in rows.pairs(columns):
+            for gram, tile in zip(grams, tiler.tiles(row, column), strict=True):
+                gram[row.bags, column.bags] = _REDUCTIONS[self.name](tile, row, column)
+        if rows is columns:
+            grams = np.triu(grams) + np.triu(grams, 1).mT
+        if self.name in NORMALIZED_KERNELS:
+            norms = self._norms(rows, tiler)
+            other_norms = norms if rows is columns else self._norms(columns, tiler)
+            grams /= norms[..., :, None] * other_norms[..., None, :]
+        return grams
+
+    def _norms(self, stack: Stack, tiler: Tiler) -> np.ndarray:
         """1 / f(x) in equation (1)."""
         sizes = np.diff(stack.bounds).astype(float)
         if self.normalization == "none":
@@ -76,124 +87,90 @@ class BagKernel:
             # A sum has N·N′ terms, an assignment about √(N·N′).
             return sizes if self.name == "mean" else np.sqrt(sizes)
         own = np.sum if self.name == "mean" else np.trace
-        squares = np.array([own(tile) for tile in stack.own_tiles()])
+        alone = (stack.group(bag, bag + 1) for bag in range(len(sizes)))
+        squares = np.array([[own(tile) for tile in tiler.tiles(bag, bag)] for bag in alone]).T
         return np.sqrt(np.where(squares > 0, squares, 1))
 
 
-class _Group(NamedTuple):
-    """Neighbouring bags: their numbers, their instances, and where each begins among those."""
-
-    bags: slice
-    instances: slice
-    bounds: np.ndarray
-
-
-class _Stack:
-    """The instances of many bags, end to end."""
-
-    def __init__(
-        self, bags: Sequence[np.ndarray], kernel: InstanceKernel, centre: np.ndarray
-    ) -> None:
-        self.kernel = kernel
-        self.count = len(bags)
-        self.bounds = np.cumsum([0, *map(len, bags)])
-        self.rows, self.columns = kernel.factors(np.concatenate(bags), centre)
-
-    def groups(self, side: int) -> list[_Group]:
-        _, firsts = np.unique(self.bounds[:-1] // side, return_index=True)
-        return [
-            _Group(
-                slice(first, end),
-                slice(self.bounds[first], self.bounds[end]),
-                self.bounds[first : end + 1] - self.bounds[first],
-            )
-            for first, end in pairwise([*firsts, self.count])
-        ]
-
-    def own_tiles(self) -> Iterator[np.ndarray]:
-        for start, end in pairwise(self.bounds):
-            yield self.kernel.tile(self.rows[start:end], self.columns[:, start:end])
-
-    def tiles(self, other: "_Stack", upper: bool) -> Iterator[tuple[_Group, _Group, np.ndarray]]:
-        """With `upper`, tiles that lie wholly below the diagonal are left out."""
-        column_groups = other.groups(2 * TILE_SIDE)
-        for row in self.groups(TILE_SIDE):
-            for column in column_groups:
-                if not upper or column.bags.stop > row.bags.start:
-                    factors = self.rows[row.instances], other.columns[:, column.instances]
-                    yield row, column, self.kernel.tile(*factors)
-
-
-# From a tile and the bounds of its bags along each side to those bags' values.
-_Reduction = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
-
-
-def _pairwise(rows: _Stack, columns: _Stack, reduce: _Reduction) -> np.ndarray:
-    gram = np.zeros((rows.count, columns.count))
-    for row, column, tile in rows.tiles(columns, upper=rows is columns):
-        gram[row.bags, column.bags] = reduce(tile, row.bounds, column.bounds)
-    return np.triu(gram) + np.triu(gram, 1).T if rows is columns else gram
-
-
-def _over_rows(operation: np.ufunc, tile: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+def _maxima(tile: np.ndarray, row: Group) -> np.ndarray:
     # reduceat is slow along the first axis.
-    return np.array([operation.reduce(tile[start:end]) for start, end in pairwise(bounds)])
+    return np.array([tile[bag].max(axis=0) for bag in row.slices])
 
 
-def _sums(tile: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return np.add.reduceat(_over_rows(np.add, tile, rows), columns[:-1], axis=1)
+def _sums(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
+    return np.add.reduceat(row.members @ tile, column.bounds[:-1], axis=1)
 
 
-def _best_matches(tile: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    of_columns = np.add.reduceat(_over_rows(np.maximum, tile, rows), columns[:-1], axis=1)
-    of_rows = np.add.reduceat(np.maximum.reduceat(tile, columns[:-1], axis=1), rows[:-1])
-    return (of_columns / np.diff(columns) + of_rows / np.diff(rows)[:, None]) / 2
+def _best_matches(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
+    of_columns = np.add.reduceat(_maxima(tile, row), column.bounds[:-1], axis=1)
+    of_rows = row.members @ np.maximum.reduceat(tile, column.bounds[:-1], axis=1)
+    return (of_columns / np.diff(column.bounds) + of_rows / np.diff(row.bounds)[:, None]) / 2
 
 
-def _assignments(tile: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return np.array(
-        [
-            [_assignment(tile[top:bottom, left:right]) for left, right in pairwise(columns)]
-            for top, bottom in pairwise(rows)
-        ]
+def _assignments(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
+    """The loop only solves; the chosen values are then summed for all pairs at once."""
+    costs = -tile
+    # Below the diagonal of a symmetric matrix nothing needs solving.
+    skipped = np.arange(len(row.slices)) * (
+        row.stack is column.stack and row.bags.start == column.bags.start
     )
-
-
-def _assignment(values: np.ndarray) -> float:
-    costs = -values
-    if len(values) == values.shape[1] > 20:
+    rows, columns = np.nonzero(np.arange(len(column.slices)) >= skipped[:, None])
+    blocks = [
+        band[:, bag]
+        for band, first in zip((costs[bag] for bag in row.slices), skipped, strict=True)
+        for bag in column.slices[first:]
+    ]
+    heights, widths = np.diff(row.bounds)[rows], np.diff(column.bounds)[columns]
+    for pair in np.flatnonzero((heights == widths) & (heights > 20)):
         # Shifting whole columns leaves the best square assignment alone and shortens the search.
-        costs += values.mean(axis=0)
-    return values[linear_sum_assignment(costs)].sum()
+        blocks[pair] -= blocks[pair].mean(axis=0)
+    downs, acrosses = map(np.concatenate, zip(*map(linear_sum_assignment, blocks), strict=True))
+    counts = np.minimum(heights, widths)
+    chosen = tile[
+        downs + row.bounds[rows].repeat(counts), acrosses + column.bounds[columns].repeat(counts)
+    ]
+    values = np.zeros((len(row.slices), len(column.slices)))
+    values[rows, columns] = np.add.reduceat(chosen, np.cumsum(counts) - counts)
+    return values
 
 
-_REDUCTIONS: dict[str, _Reduction] = {
+# From a tile and the bags along its sides to those bags' values.
+_REDUCTIONS: dict[str, Callable[[np.ndarray, Group, Group], np.ndarray]] = {
     "mean": _sums,
     "best-match": _best_matches,
     "assignment": _assignments,
 }
 
 
-def _miles(rows: _Stack, training: _Stack) -> np.ndarray:
-    """φ·φ′ over the training instances, where φ(B) holds B's best kernel value with each."""
-    gram = np.zeros((rows.count, training.count))
-    for start in range(0, training.bounds[-1], 2 * TILE_SIDE):
-        prototypes = training.columns[:, start : start + 2 * TILE_SIDE]
-        features = _embed(rows, prototypes)
-        gram += features @ (features if rows is training else _embed(training, prototypes)).T
-    return gram / training.bounds[-1]
+def miles(
+    bags: Sequence[np.ndarray],
+    others: Sequence[np.ndarray],
+    prototypes: np.ndarray,
+    kernel: InstanceKernel,
+    sigmas: Sequence[float],
+) -> np.ndarray:
+    """φ·φ′ for each bandwidth, where φ(B) holds B's best kernel value with each prototype."""
+    parts = np.split(prototypes, range(TILE_WIDTH, len(prototypes), TILE_WIDTH))
+    tiler = Tiler(kernel, sigmas, parts)
+    rows, chunks = tiler.stack(bags), tiler.stack(parts)
+    columns = rows if others is bags else tiler.stack(others)
+
+    def embed(stack: Stack, chunk: Group) -> Iterator[np.ndarray]:
+        # The nearest instance is the same at every bandwidth.
+        return tiler.finish(
+            np.vstack([_maxima(tiler.base(row, chunk), row) for row in stack.groups])
+        )
+
+    grams = np.zeros((len(sigmas), len(bags), len(others)))
+    for part in range(len(parts)):
+        chunk = chunks.group(part, part + 1)
+        theirs = None if rows is columns else embed(columns, chunk)
+        for gram, features in zip(grams, embed(rows, chunk), strict=True):
+            gram += features @ (features if theirs is None else next(theirs)).T
+    return grams / len(prototypes)
 
 
-def _embed(stack: _Stack, prototypes: np.ndarray) -> np.ndarray:
-    return np.vstack(
-        [
-            _over_rows(np.maximum, stack.kernel.tile(stack.rows[instances], prototypes), bounds)
-            for _, instances, bounds in stack.groups(TILE_SIDE)
-        ]
-    )
-
-
-def _checked(bags: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
+def checked_bags(bags: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
     arrays = [np.asarray(bag, dtype=np.float64) for bag in bags]
     if not arrays:
         raise ValueError(f"{name} is empty")

@@ -1,0 +1,82 @@
+"""CPU time of `bag_gram` beside plain SciPy and scikit-learn, on real and generated ragged bags.
+
+MIPT_MIRROR=... python -m benchmarks.bag_kernels
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import rbf_kernel
+from threadpoolctl import threadpool_limits
+
+from kernels import bag_gram, read_bags
+from kernels.real_bags.bandwidths import typical_distance
+from kernels.real_bags.scaling import fit_scaler
+
+FILES = {
+    "Musk1": "musk1/musk1.arff",
+    "Elephant": "elephant/elephant.csv",
+    "Fox": "fox/fox_100x100_matlab.mat",
+}
+# Bags, their least and greatest size, and features.
+GENERATED = [(300, 1, 60, 10), (100, 10, 200, 30), (150, 1, 100, 166)]
+
+
+def block_means(bags: list[np.ndarray], sigma: float) -> np.ndarray:
+    sizes = np.array([len(bag) for bag in bags])
+    starts = np.cumsum(sizes) - sizes
+    values = rbf_kernel(np.concatenate(bags), gamma=0.5 / sigma**2)
+    sums = np.add.reduceat(np.add.reduceat(values, starts, axis=1), starts)
+    return sums / np.outer(sizes, sizes)
+
+
+def assignment_loop(bags: list[np.ndarray], sigma: float) -> np.ndarray:
+    gram = np.empty((len(bags), len(bags)))
+    for i, j in combinations_with_replacement(range(len(bags)), 2):
+        values = np.exp(cdist(bags[i], bags[j], "sqeuclidean") / (-2 * sigma**2))
+        best = values[linear_sum_assignment(values, maximize=True)].sum()
+        gram[i, j] = gram[j, i] = best / values.size**0.5
+    return gram
+
+
+def cases() -> Iterator[tuple[str, list[np.ndarray]]]:
+    for name, file in FILES.items():
+        dataset = read_bags(Path(os.environ["MIPT_MIRROR"], "mi", file))
+        yield name, fit_scaler(dataset).transform(dataset)
+    random = np.random.default_rng(0)
+    for count, least, most, features in GENERATED:
+        sizes = random.integers(least, most + 1, count)
+        bags = [random.normal(size=(size, features)) for size in sizes]
+        yield f"{count} bags of {least} to {most}, d = {features}", bags
+
+
+def fastest(work: Callable[..., np.ndarray], *given: object, **named: object) -> tuple:
+    """The least CPU time of the runs that fit in about two seconds, and the result."""
+    times: list[float] = []
+    while sum(times) < 2 and len(times) < 20:
+        start = time.process_time()
+        result = work(*given, **named)
+        times.append(time.process_time() - start)
+    return min(times), result
+
+
+def main() -> None:
+    print(f"{'data':32}{'kernel':12}{'peer ms':>10}{'ours ms':>10}{'ratio':>7}{'difference':>12}")
+    for name, bags in cases():
+        sigma = typical_distance(bags) / 2
+        for kernel, peer in [("mean", block_means), ("assignment", assignment_loop)]:
+            theirs, expected = fastest(peer, bags, sigma)
+            ours, gram = fastest(bag_gram, bags, sigma=sigma, bag_kernel=kernel)
+            times = f"{1000 * theirs:10.1f}{1000 * ours:10.1f}{theirs / ours:7.1f}"
+            print(f"{name:32}{kernel:12}{times}{np.abs(gram - expected).max():12.1e}")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

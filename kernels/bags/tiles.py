@@ -1,0 +1,106 @@
+"""Instance kernel values between bags, in tiles that hold whole bags and fit the cache."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from math import log
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+
+from kernels.bags.instance_kernels import InstanceKernel
+
+# About this many instances stand along a tile's sides.
+TILE_HEIGHT, TILE_WIDTH = 128, 512
+# Past this squared distance from the centre, in bandwidths, a matrix product's rounding would
+# show in the ninth digit of a kernel value.
+_FAR = 1e6
+
+
+class Stack:
+    """The instances of many bags, end to end, as the factors of `InstanceKernel.tile`."""
+
+    def __init__(self, bags: Sequence[np.ndarray], rows: np.ndarray, columns: np.ndarray) -> None:
+        self.bounds = np.cumsum([0, *map(len, bags)])
+        self.rows, self.columns = rows, columns
+
+    def group(self, first: int, end: int) -> "Group":
+        return Group(self, first, end)
+
+    @cached_property
+    def groups(self) -> "list[Group]":
+        return [self.group(*ends) for ends in pairwise(self._cuts(TILE_HEIGHT))]
+
+    def pairs(self, other: "Stack") -> "Iterator[tuple[Group, Group]]":
+        """The sides of each tile. Against itself, a row of tiles starts at the diagonal."""
+        columns = [other.group(*ends) for ends in pairwise(other._cuts(TILE_WIDTH))]
+        for row in self.groups:
+            start = row.bags.start if other is self else 0
+            for column in columns:
+                if column.bags.start >= start:
+                    yield row, column
+                elif column.bags.stop > start:
+                    yield row, other.group(start, column.bags.stop)
+
+    def _cuts(self, side: int) -> list[int]:
+        firsts = np.unique(self.bounds[:-1] // side, return_index=True)[1]
+        return [*firsts.tolist(), len(self.bounds) - 1]
+
+
+class Group:
+    """Neighbouring bags: their numbers, their instances, and where each begins among those."""
+
+    def __init__(self, stack: Stack, first: int, end: int) -> None:
+        self.stack = stack
+        self.bags = slice(first, end)
+        self.instances = slice(stack.bounds[first], stack.bounds[end])
+        self.bounds = stack.bounds[first : end + 1] - stack.bounds[first]
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise(self.bounds.tolist())]
+
+    @cached_property
+    def members(self) -> csr_array:
+        """Sums the rows of each bag."""
+        return csr_array((np.ones(self.bounds[-1]), np.arange(self.bounds[-1]), self.bounds))
+
+
+class Tiler:
+    """Makes a tile for each of `sigmas`, which only the Gaussian kernel heeds."""
+
+    def __init__(
+        self, kernel: InstanceKernel, sigmas: Sequence[float], near: Sequence[np.ndarray]
+    ) -> None:
+        self.kernel = replace(kernel, sigma=min(sigmas))
+        self.gaussian = kernel.name == "gaussian"
+        self.scales = [(self.kernel.sigma / sigma) ** 2 for sigma in sigmas]
+        self.centre = np.mean([bag[0] for bag in near], axis=0)
+        self.far = False
+
+    def stack(self, bags: Sequence[np.ndarray]) -> Stack:
+        rows, columns = self.kernel.factors(np.concatenate(bags), self.centre)
+        self.far |= self.gaussian and -2 * log(2) * rows[:, -2].min() > _FAR
+        return Stack(bags, rows, columns)
+
+    def tiles(self, row: Group, column: Group) -> Iterator[np.ndarray]:
+        return self.finish(self.base(row, column))
+
+    def base(self, row: Group, column: Group) -> np.ndarray:
+        """What all bandwidths share: the Gaussian's exponents, or another kernel's values."""
+        rows, columns = row.stack.rows[row.instances], column.stack.columns[:, column.instances]
+        if not self.gaussian:
+            return self.kernel.tile(rows, columns)
+        if self.far:
+            return cdist(rows[:, :-2], columns[:-2].T, "sqeuclidean") / -2
+        return rows @ columns
+
+    def finish(self, base: np.ndarray) -> Iterator[np.ndarray]:
+        """Each tile takes the place of the one before."""
+        tile = base if len(self.scales) == 1 or not self.gaussian else np.empty_like(base)
+        for scale in self.scales:
+            if self.gaussian:
+                np.exp2(base if scale == 1 else np.multiply(base, scale, out=tile), out=tile)
+            yield tile
