@@ -1,0 +1,39 @@
+"""Nested accuracy of the bag kernels with default settings: 10 folds, 5 repeats.
+
+MIPT_MIRROR=... python -m benchmarks.bag_accuracy
+"""
+
+import os
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from kernels import read_bags
+from kernels.bags.gram import BagKernel
+from kernels.learning.folds import make_folds
+from kernels.learning.validation import cross_validate
+from kernels.real_bags.bandwidths import default_sigmas
+from kernels.real_bags.blocks import DEFAULT_NORMALIZATION
+from kernels.real_bags.satisfiability import lpp_rate
+from kernels.real_bags.scaling import fit_scaler
+
+FILES = {"Musk1": "musk1/musk1.arff", "Elephant": "elephant/elephant.csv"}
+
+
+def main() -> None:
+    print(f"{'data':10}{'kernel':12}{'nested':>8}{'error':>8}  LPP rate at each bandwidth")
+    for name, file in FILES.items():
+        dataset = read_bags(Path(os.environ["MIPT_MIRROR"], "mi", file))
+        bags = fit_scaler(dataset).transform(dataset)
+        folds = make_folds(dataset.labels, folds=10, repeats=5, seed=0)
+        for kernel in ("mean", "best-match", "assignment"):
+            family = BagKernel(kernel, normalization=DEFAULT_NORMALIZATION).family
+            grams = family(bags, bags, default_sigmas(bags))
+            score = cross_validate(grams, dataset.labels, ["SH"], folds)["SH"]
+            rates = " ".join(f"{lpp_rate(gram, dataset.labels).rate:.2f}" for gram in grams)
+            print(f"{name:10}{kernel:12}{score.accuracy:8.3f}{score.standard_error:8.3f}  {rates}")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,1 @@
+"""Bag kernels on measured data: scaling, bandwidths, work in blocks, and the LPP on splits."""
