@@ -15,15 +15,18 @@ from kernels.formats.errors import MAX_NAME_LENGTH, FormatError, check_limit, qu
 
 Declared = Literal["category", "number"]
 
-MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"])
+MISSING = frozenset(
+    ["", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!"]
+)
 # Products of larger numbers overflow.
 MAX_MAGNITUDE = 1e100
 
 NUMBER = re.compile(r"[+\-−]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # Also what was meant as a number but is none, such as 1 200, $5 or 12%.
 _NUMBER_LIKE = re.compile(r"[^\w]*\d[\d\W]*([eE][+-]?\d+)?")
+_SPACED = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3})")
 _LEADING_ZERO = re.compile(r"0\d")
-_GROUPED = {
+GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?")
     for mark, other in (".,", ",.")
 }
@@ -156,8 +159,8 @@ class Column:
         return converted[np.fromiter(map(places.get, self._strings()), np.intp)]
 
     def _number(self, cell: str) -> float:
-        cell, other = cell.replace("−", "-"), ",."[self.decimal == ","]
-        if self.thousands and _GROUPED[self.decimal].fullmatch(cell):
+        cell, other = _SPACED.sub("", cell.replace("−", "-")), ",."[self.decimal == ","]
+        if self.thousands and GROUPED[self.decimal].fullmatch(cell):
             cell = cell.replace(other, "")
         return (
             float(cell.replace(",", "."))
@@ -171,9 +174,10 @@ class Column:
             return f"the value of {name} is missing; fill it in, or ignore that column"
         if not np.isnan(value):
             return f"{quote(cell)} in {name} is too large; the limit is {MAX_MAGNITUDE:g}"
-        if any(pattern.fullmatch(cell) for pattern in _GROUPED.values()):
+        if any(pattern.fullmatch(cell) for pattern in GROUPED.values()):
             return f"{quote(cell)} in {name} is ambiguous; set decimal to point or comma"
-        return f"{quote(cell)} in {name} is not a number"
+        style = ", since the file has decimal commas" if self.decimal == "," and "." in cell else ""
+        return f"{quote(cell)} in {name} is not a number{style}"
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from kernels.formats.errors import (
 
 Files = Mapping[str, bytes]
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -124,7 +125,8 @@ def with_suffix(names: Iterable[str], *suffixes: str) -> list[str]:
 
 def lines_of(name: str, data: bytes) -> list[str]:
     check_limit(name, max(data.count(b"\n"), data.count(b"\r")), MAX_LINES, "lines")
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    possible = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    decoded = min(possible, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise FormatError(name, "this is not a text file; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -11,7 +11,17 @@ from kernels.formats.columns import Column, as_cells
 from kernels.formats.errors import MAX_ITEMS, MAX_NAME_LENGTH, FormatError, check_limit, quote
 from kernels.formats.options import NO_COLUMN, Reading, plain_name
 
-LABEL_NAMES = ("label", "class", "bag label", "graph label", "labels", "target", "activity", "y")
+LABEL_NAMES = (
+    "label",
+    "class",
+    "bag label",
+    "graph label",
+    "labels",
+    "target",
+    "activity",
+    "active",
+    "y",
+)
 ID_NAMES = ("id", "graph", "graph id", "mol id", "molecule", "name", "title", "file")
 # Columns that say how to split the items.
 SPLIT_NAMES = ("fold", "split", "subset", "group", "scaffold")
@@ -59,9 +69,12 @@ def describe_items(
     check_limit(place, len(kept), MAX_ITEMS, "items")
     repeated = [name for name, count in Counter(ids[kept].tolist()).items() if count > 1]
     reading.report("Ids that several items share", repeated)
+    labels = np.empty(0, np.int64) if label is None else label.take(kept).labels()
+    classes, counts = np.unique(labels, return_counts=True)
+    reading.report("Classes with a single item", classes[counts == 1])
     return kept, {
         "ids": np.array(ids[kept].tolist()),
-        "labels": np.empty(0, np.int64) if label is None else label.take(kept).labels(),
+        "labels": labels,
         "item_columns": {column.name: _facts(column.take(kept)) for column in others},
     }
 

@@ -71,6 +71,8 @@ def _array(place: str, data: bytes) -> np.ndarray:
 
 def is_matrix(table: Table) -> bool:
     """A square of numbers with a few columns beside it, and nearly symmetric."""
+    if _named_by_rows(table):
+        return True
     if not 0 <= len(table.columns) - len(table) <= 4 or len(table) < 3:
         return False
     try:
@@ -95,8 +97,19 @@ def read_matrix_table(table: Table, reading: Reading) -> MatrixDataset:
     return _assemble(table.file, columns, facts, label, ids, reading)
 
 
+def _named_by_rows(table: Table) -> list[Column]:
+    """The columns in the order of the rows, if the header repeats the rows' ids."""
+    ids = table.columns.get(find_name(table.names, ID_NAMES) or "", table.index)
+    if not ids or not table.has_header or len(ids.distinct) < max(2, len(table)):
+        return []
+    named = [table.columns[name] for name in ids.distinct if name in table.columns]
+    return named if len(named) == len(table) else []
+
+
 def _square(table: Table) -> list[Column]:
-    """The run of neighbouring columns that is closest to symmetric."""
+    """Unless the rows name them, the run of neighbouring columns that is closest to symmetric."""
+    if named := _named_by_rows(table):
+        return named
     columns = table.without(find_name(table.names, LABEL_NAMES), find_name(table.names, ID_NAMES))
     side, corner = len(table), np.arange(min(20, len(table)))
 

@@ -1,7 +1,6 @@
 """The one reader of delimited text, as programs and spreadsheets write it."""
 
 import csv
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from kernels.formats.columns import NUMBER, Column, as_cells, is_missing
+from kernels.formats.columns import GROUPED, NUMBER, Column, as_cells, is_missing
 from kernels.formats.errors import (
     MAX_COLUMNS,
     MAX_NAME_LENGTH,
@@ -29,7 +28,6 @@ _CHUNK_CELLS = 200_000
 _NO_DELIMITER = "\x1f"
 # A row with one of these is a header, even if its other names are numbers.
 _HEADINGS = frozenset(["label", "class", "bag", "bagid", "id", "smiles", "graph", "graphid"])
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 _Row = tuple[int, list[str]]
 
@@ -80,13 +78,15 @@ def read_table(file: str, data: bytes, reading: Reading, header: str | None = No
     reading.report(f"Lines of {file} that were skipped as titles or comments", comments)
 
     may_hold_commas = delimiter != "," or b'"' in data
-    decimal = _find_decimal(cells, delimiter, reading.options.decimal, may_hold_commas)
-    thousands = reading.options.decimal != "auto"
+    decimal, thousands = _find_marks(cells, delimiter, reading.options.decimal, may_hold_commas)
     columns = [
         Column(name, values, lambda row: at(file, numbers[row]), None, decimal, thousands)
         for name, values in zip(names, cells.T, strict=True)
-        if (has_header and not name.isdecimal() and name) or (values != "").any()
     ]
+    # A column with neither a name nor a value is a spreadsheet's margin.
+    blank = [c.name for c in columns if (c.name or "0").isdecimal() and not (c.cells != "").any()]
+    reading.report(f"Columns of {file} that are empty", filter(None, blank))
+    columns = [column for column in columns if column.name not in blank]
     index = columns.pop(0) if len(columns) > 1 and not columns[0].name else None
     return Table(file, {column.name: column for column in columns}, numbers, has_header, index)
 
@@ -215,7 +215,7 @@ def _body(
                 continue
             if len(cells) < width or any(map(str.strip, cells[width:])):
                 hint = "; is the file cut off?" if len(cells) < width else ""
-                cause = f"this row has {len(cells):,} cells but the others have {width:,}{hint}"
+                cause = f"the rows have {width:,} cells, but this one has {len(cells):,}{hint}"
                 raise FormatError(at(file, line), cause)
             kept.append(cells[:width])
             numbers.append(line)
@@ -233,17 +233,26 @@ def _body(
     return columns.T, np.array(numbers)
 
 
-def _find_decimal(cells: np.ndarray, delimiter: str, option: str, may_hold_commas: bool) -> str:
-    """A lone 1,234 proves nothing, except between semicolons."""
-    if option != "auto" or not may_hold_commas:
-        return "," if option == "comma" else "."
+def _find_marks(
+    cells: np.ndarray, delimiter: str, option: str, may_hold_commas: bool
+) -> tuple[str, bool]:
+    """The decimal mark, and whether the other mark groups thousands.
 
-    def numbers_with(mark: str) -> list[str]:
+    1,234.5 settles both. A lone 1,234 proves nothing, except between semicolons.
+    """
+    if option != "auto" or not may_hold_commas:
+        return "," if option == "comma" else ".", option != "auto"
+
+    def cells_with(mark: str) -> list[str]:
         marked = (column[np.strings.find(column, mark) >= 0][:200].tolist() for column in cells.T)
         # A bare 1. is how C4.5 ends a row.
-        return [c for c in chain.from_iterable(marked) if NUMBER.fullmatch(c) and c[-1] != "."]
+        return [cell for cell in chain.from_iterable(marked) if cell[-1] != "."]
 
-    commas = numbers_with(",")
-    if delimiter != ";" and all(map(_MAYBE_THOUSANDS.fullmatch, commas)):
-        return "."
-    return "," if commas and len(commas) >= len(numbers_with(".")) else "."
+    with_commas = cells_with(",")
+    for mark, grouped in GROUPED.items():
+        if any("." in cell and grouped.fullmatch(cell) for cell in with_commas):
+            return mark, True
+    commas = [*filter(NUMBER.fullmatch, with_commas)]
+    if not commas or (delimiter != ";" and all(map(GROUPED["."].fullmatch, commas))):
+        return ".", False
+    return "," if len(commas) >= len([*filter(NUMBER.fullmatch, cells_with("."))]) else ".", False
