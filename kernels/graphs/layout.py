@@ -3,11 +3,10 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.csgraph import connected_components, shortest_path
-from scipy.spatial.distance import cdist
 
 from kernels.datasets import GraphDataset
 
-STRESS_STEPS = 120
+STRESS_STEPS = 80
 # Vertex pairs times steps, which keeps the largest graphs quick.
 STRESS_BUDGET = 5_000_000
 # Up to this order, a layout is the best of several starts.
@@ -73,16 +72,23 @@ def _connected(adjacent: np.ndarray) -> np.ndarray:
 
     centring = np.eye(order) - 1 / order
     spectrum, axes = np.linalg.eigh(centring @ spans**2 @ centring / -2)
-    # Scaling puts twins on one spot, and may fold a branch: further axes and noise undo that.
+    # Scaling puts twins on one spot, and may fold a branch: noise and further axes undo that.
     scaled = axes[:, :-5:-1] * np.sqrt(np.abs(spectrum[:-5:-1]))
     generator = np.random.default_rng(0)
-    candidates = []
-    for start in range(STARTS if order <= RESTART_ORDER else 1):
-        positions = scaled[:, :2] + generator.normal(0, 0.05, (order, 2))
-        positions += start / 2 * scaled[:, 2:] @ generator.normal(size=(scaled.shape[1] - 2, 2))
-        for _ in range(min(STRESS_STEPS, STRESS_BUDGET // order**2)):
-            pulls = wanted / (cdist(positions, positions) + 1e-9)
-            positions = solve @ (pulls.sum(axis=1)[:, None] * positions - pulls @ positions)
-        stress = np.vdot(weights, (cdist(positions, positions) - spans) ** 2)
-        candidates.append((stress, positions))
-    return min(candidates, key=lambda candidate: candidate[0])[1]
+    starts = STARTS if order <= RESTART_ORDER else 1
+    views = (
+        generator.normal(size=(starts, scaled.shape[1], 2)) * np.arange(starts)[:, None, None] / 2
+    )
+    views[:, :2] = np.eye(2)
+    positions = scaled @ views + generator.normal(0, 0.05, (starts, order, 2))
+    for _ in range(min(STRESS_STEPS, STRESS_BUDGET // order**2)):
+        pulls = wanted / _distances(positions)
+        positions = solve @ (pulls @ np.ones((order, 1)) * positions - pulls @ positions)
+    stresses = (weights * (_distances(positions) - spans) ** 2).sum(axis=(1, 2))
+    return positions[stresses.argmin()]
+
+
+def _distances(layouts: np.ndarray) -> np.ndarray:
+    """Slightly lengthened, so that none is zero."""
+    points = layouts.view(complex)
+    return np.abs(points - points.mT) + 1e-9
