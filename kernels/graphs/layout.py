@@ -63,7 +63,7 @@ def _connected(adjacent: np.ndarray) -> np.ndarray:
     order = len(adjacent)
     if order < 3:
         return np.eye(order, 2) * (1, 0)
-    hops = shortest_path(adjacent, unweighted=True)
+    hops = shortest_path(adjacent, method="D", unweighted=True)
     # The spans of a zigzag chain with angles of 120°, which also draw rings as regular polygons.
     spans = np.sqrt(0.75 * hops**2 + 0.25 * (hops % 2))
     weights = np.maximum(hops, 1) ** -3.0 * (hops > 0)
