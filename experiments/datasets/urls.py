@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from experiments.datasets import views
+
+urlpatterns = [
+    path("", views.dataset_list, name="datasets"),
+    path("upload/", views.upload, name="dataset-upload"),
+    path("<int:dataset_id>/", views.detail, name="dataset"),
+    path("<int:dataset_id>/status/", views.status, name="dataset-status"),
+    path("<int:dataset_id>/read/", views.read, name="dataset-read"),
+    path("<int:dataset_id>/rename/", views.rename, name="dataset-rename"),
+    path("<int:dataset_id>/delete/", views.delete, name="dataset-delete"),
+]

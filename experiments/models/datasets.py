@@ -1,5 +1,8 @@
-from django.conf import settings
+from django.conf import settings as lab_settings
 from django.db import models
+from django.urls import reverse
+
+MAX_DATASET_NAME_LENGTH = 100
 
 
 class DatasetContent(models.Model):
@@ -12,11 +15,67 @@ class DatasetContent(models.Model):
         return self.digest[:12]
 
 
+class Upload(models.Model):
+    """A dataset's files in one zip, kept so that they can be read again with other options."""
+
+    archive = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"upload {self.pk}"
+
+
+class DatasetQuerySet(models.QuerySet["Dataset"]):
+    def ready(self) -> "DatasetQuerySet":
+        return self.exclude(content=None)
+
+
 class Dataset(models.Model):
-    name = models.CharField(max_length=100, unique=True)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="datasets")
-    content = models.ForeignKey(DatasetContent, models.PROTECT, related_name="datasets")
+    """It has `content` once its upload has been read. While it is in use, that never changes."""
+
+    name = models.CharField(max_length=MAX_DATASET_NAME_LENGTH, unique=True)
+    owner = models.ForeignKey(lab_settings.AUTH_USER_MODEL, models.PROTECT, related_name="datasets")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    upload = models.ForeignKey(Upload, models.PROTECT, null=True, related_name="datasets")
+    options = models.JSONField(default=dict, help_text="The reading options that were given.")
+    run = models.ForeignKey(
+        "Run", models.SET_NULL, null=True, related_name="+", help_text="The run that reads it."
+    )
+    progress = models.FloatField(default=0)
+
+    content = models.ForeignKey(DatasetContent, models.PROTECT, null=True, related_name="datasets")
+    kind = models.CharField(max_length=10, blank=True)
+    error = models.TextField(blank=True)
+    facts = models.JSONField(default=dict, help_text="What the reader understood.")
+    sample = models.BinaryField(default=b"", help_text="An NPZ file with what the preview draws.")
+
+    objects = DatasetQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("dataset", args=[self.pk])
+
+    @property
+    def state(self) -> str:
+        if self.content_id:
+            return "ready"
+        return "reading" if self.run and self.run.active else "failed"
+
+    @property
+    def problem(self) -> str:
+        if self.state != "failed":
+            return ""
+        return self.error or (self.run and self.run.reason) or "Reading was stopped."
+
+    @property
+    def source(self) -> str:
+        return self.options.get("source", "")
+
+    @property
+    def credit(self) -> str:
+        return self.options.get("credit", "")

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from charset_normalizer import from_bytes
@@ -25,24 +25,34 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-def load(path: str | Path) -> dict[str, bytes]:
-    """A file, or all files under a folder."""
-    path = Path(path).expanduser()
-    if not path.exists():
-        raise FormatError(str(path), "there is no such file or folder")
+def load(*paths: str | Path) -> dict[str, bytes]:
+    """Some files, or all files under some folders."""
     found: dict[str, Path] = {}
     size = 0
-    for file in path.rglob("*") if path.is_dir() else [path]:
-        name = file.name if file == path else file.relative_to(path).as_posix()
-        if file.is_file() and (file == path or not _is_litter(name)):
-            found[name] = file
-            size += file.stat().st_size
-            check_limit(str(path), len(found), MAX_FILES, "files or more")
-            check_limit(str(path), size, MAX_UPLOAD_BYTES, "bytes")
     try:
+        for path in (Path(path).expanduser() for path in paths):
+            for name, file in _files_at(path, named=len(paths) > 1):
+                if found.setdefault(name, file) != file:
+                    raise FormatError(name, "two different files have this name")
+                size += file.stat().st_size
+                check_limit(str(path), len(found), MAX_FILES, "files or more")
+                check_limit(str(path), size, MAX_UPLOAD_BYTES, "bytes")
         return {name: file.read_bytes() for name, file in found.items()}
     except OSError as error:
         raise FormatError(str(error.filename), str(error.strerror)) from error
+
+
+def _files_at(path: Path, named: bool) -> Iterator[tuple[str, Path]]:
+    """With `named`, a folder's own name starts the names of its files."""
+    if path.is_file():
+        yield path.name, path
+    elif path.is_dir():
+        for file in path.rglob("*"):
+            name = file.relative_to(path.parent if named else path).as_posix()
+            if file.is_file() and not _is_litter(name):
+                yield name, file
+    else:
+        raise FormatError(str(path), "there is no such file or folder")
 
 
 def unpack(files: Files) -> dict[str, bytes]:

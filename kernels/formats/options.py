@@ -42,42 +42,64 @@ class ReadOptions(BaseModel):
         frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
     )
 
-    format: Literal["auto"] | FormatName = Field("auto", description="The files' format.")
+    format: Literal["auto"] | FormatName = Field(
+        "auto", title="Format", description="The files' format."
+    )
     label: _Name = Field(
-        "", description="The column or tag that holds the class; `none` for unlabelled data."
+        "",
+        title="Label",
+        description="The column or tag that holds the class; `none` for unlabelled data.",
     )
-    bag: _Name = Field("", description="The column that says which bag a row belongs to.")
-    id: _Name = Field("", description="The column or tag that names each graph or matrix row.")
-    smiles: _Name = Field("", description="The column of SMILES strings.")
-    categories: _Names = Field((), description="Attributes to read as categories.")
-    numbers: _Names = Field((), description="Attributes to read as numbers.")
+    bag: _Name = Field(
+        "", title="Bag", description="The column that says which bag a row belongs to."
+    )
+    id: _Name = Field(
+        "", title="Id", description="The column or tag that names each graph or matrix row."
+    )
+    smiles: _Name = Field("", title="SMILES", description="The column of SMILES strings.")
+    categories: _Names = Field(
+        (), title="Categories", description="Attributes to read as categories."
+    )
+    numbers: _Names = Field((), title="Numbers", description="Attributes to read as numbers.")
     groups: _Names = Field(
-        (), description="Columns that describe whole bags, for grouped folds; never features."
+        (),
+        title="Groups",
+        description="Columns that describe whole bags, for grouped folds; never features.",
     )
-    ignore: _Names = Field((), description="Attributes to leave out.")
+    ignore: _Names = Field((), title="Ignore", description="Attributes to leave out.")
     header: Literal["auto", "yes", "no"] = Field(
-        "auto", description="Whether a table's first row names its columns."
+        "auto", title="Header", description="Whether a table's first row names its columns."
     )
     decimal: Literal["auto", "point", "comma"] = Field(
-        "auto", description="A table's decimal mark; the other mark then groups thousands."
+        "auto",
+        title="Decimal mark",
+        description="A table's decimal mark; the other mark then groups thousands.",
     )
     edges: Literal["auto", "directed", "undirected"] = Field(
-        "auto", description="Whether an edge has a direction."
+        "auto", title="Edges", description="Whether an edge has a direction."
     )
     hydrogens: Literal["remove", "keep", "add"] = Field(
-        "remove", description="Molecules have no hydrogens, those that are written, or all."
+        "remove",
+        title="Hydrogens",
+        description="Molecules have no hydrogens, those that are written, or all.",
     )
     salts: Literal["strip", "keep"] = Field(
-        "strip", description="Molecules keep their largest fragment only, or all fragments."
+        "strip",
+        title="Salts",
+        description="Molecules keep their largest fragment only, or all fragments.",
     )
     bag_labels: Literal["same", "highest"] = Field(
-        "same", description="A bag's rows all carry the same label, or it takes their highest."
+        "same",
+        title="Labels within a bag",
+        description="A bag's rows all carry the same label, or it takes their highest.",
     )
     subset: _Name = Field(
-        "", description="Keep only the graphs of this subset or split, such as `188` or `train`."
+        "",
+        title="Subset",
+        description="Keep only the graphs of this subset or split, such as `188` or `train`.",
     )
-    source: _Text = Field("", description="Where the data comes from.")
-    credit: _Text = Field("", description="Whom to cite.")
+    source: _Text = Field("", title="Source", description="Where the data comes from.")
+    credit: _Text = Field("", title="Credit", description="Whom to cite.")
 
 
 @dataclass

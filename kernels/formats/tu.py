@@ -30,7 +30,7 @@ def read_tu(files: Files, reading: Reading) -> GraphDataset:
 
     def read(part: str, name: str, count: int | None = None, of: str = "") -> list[Column]:
         file = f"{prefix}_{part}.txt"
-        if file not in files or (count == 0 or part == "A") and not files[file].strip():
+        if file not in files or ((count == 0 or part == "A") and not files[file].strip()):
             return []
         table = read_table(file, files[file], replace(reading, progress=lambda _: None), "no")
         columns = table.without()

@@ -1,0 +1,144 @@
+"""Reads files, and gathers what a dataset's page shows, so that no page loads the whole."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.linalg import svd
+
+from experiments.storage import Arrays, pack
+from kernels.datasets import BagDataset, Columns, Dataset, GraphDataset, MatrixDataset
+from kernels.formats.errors import FormatError
+from kernels.formats.files import Files
+from kernels.formats.options import Reading, ReadOptions
+from kernels.formats.reading import read_files
+from kernels.graphs.features import spread_sample
+from kernels.graphs.layout import layout
+from kernels.real_bags.scaling import Scaler
+
+MAX_SHOWN = 500
+MAX_CLASSES = 1_000
+DRAWN_GRAPHS, DRAWN_INSTANCES, DRAWN_ROWS = 12, 1_000, 200
+
+
+@dataclass(frozen=True)
+class Examination:
+    """`dataset` is None if there is an `error`. `facts` then say how far reading got."""
+
+    dataset: Dataset | None
+    error: str
+    facts: dict[str, Any]
+    sample: bytes = b""
+
+
+def examine(files: Files, options: ReadOptions, progress: Callable[[float], None]) -> Examination:
+    reading = Reading(options, progress)
+    try:
+        dataset = read_files(files, reading)
+    except FormatError as error:
+        return Examination(None, str(error), _understood(reading, {}))
+    facts = _understood(reading, _attributes(dataset)) | _counts(dataset)
+    return Examination(dataset, "", facts, pack(_sample(dataset)))
+
+
+def _understood(reading: Reading, values: dict[str, str]) -> dict[str, Any]:
+    """Lists of pairs keep their order in every database, which JSON objects do not."""
+    return {
+        "format": reading.format,
+        "remarks": reading.remarks,
+        "warnings": [reading.remarks.index(warning) for warning in reading.warnings],
+        # Columns that say what a row is stand at either end of a wide table.
+        "offered": {
+            option: list(dict.fromkeys(names[: MAX_SHOWN // 2] + names[-MAX_SHOWN // 2 :]))
+            for option, names in reading.offered.items()
+        },
+        "chosen": reading.chosen,
+        "attributes": [[name, use, values.get(name, "")] for name, use in reading.uses.items()][
+            :MAX_SHOWN
+        ],
+    }
+
+
+def _counts(dataset: Dataset) -> dict[str, Any]:
+    classes = Counter(map(str, np.sort(dataset.labels).tolist()))
+    facts: dict[str, Any] = {
+        "items": len(dataset),
+        "classes": dict(classes.most_common(MAX_CLASSES)),
+        "class_count": len(classes),
+        "item_columns": {name: len(set(v.tolist())) for name, v in dataset.item_columns.items()},
+    }
+    if isinstance(dataset, GraphDataset | BagDataset):
+        sizes = dataset.sizes
+        low, high, total = int(sizes.min()), int(sizes.max()), int(sizes.sum())
+        facts["sizes"] = {"min": low, "mean": total / len(sizes), "max": high, "total": total}
+    if isinstance(dataset, GraphDataset):
+        edgeless = int((np.diff(dataset.edge_bounds) == 0).sum())
+        facts |= {"edges": len(dataset.edge_ends), "directed": dataset.directed}
+        facts["edgeless"] = edgeless
+    if isinstance(dataset, BagDataset):
+        facts["features"] = len(dataset.feature_names)
+        facts["constant"] = int((np.ptp(dataset.instances, axis=0) == 0).sum())
+    return facts
+
+
+def _attributes(dataset: Dataset) -> dict[str, str]:
+    columns: Columns = {}
+    if isinstance(dataset, GraphDataset):
+        for part, named in [("vertex", dataset.vertex_columns), ("edge", dataset.edge_columns)]:
+            columns |= {f"{part}.{name}": values for name, values in named.items()}
+    elif isinstance(dataset, BagDataset):
+        columns = dict(
+            zip(dataset.feature_names[:MAX_SHOWN].tolist(), dataset.instances.T, strict=False)
+        )
+    return {name: _values(values) for name, values in columns.items() if len(values)}
+
+
+def _values(values: np.ndarray) -> str:
+    if values.dtype.kind == "f":
+        low, high = values.min(), values.max()
+        return f"always {low:.4g}" if low == high else f"{low:.4g} to {high:.4g}"
+    counts = Counter(values.tolist())
+    common = ", ".join(value[:20] for value, _ in counts.most_common(10))
+    return common if len(counts) <= 10 else f"{common} and {len(counts) - 10:,} more"
+
+
+def _sample(dataset: Dataset) -> Arrays:
+    labels = dataset.labels.astype(str) if len(dataset.labels) else np.full(len(dataset), "")
+    if isinstance(dataset, MatrixDataset):
+        rows = np.argsort(dataset.labels, kind="stable")[spread_sample(len(dataset), DRAWN_ROWS)]
+        return {"matrix": dataset.similarities[np.ix_(rows, rows)].astype(np.float32)}
+    assert isinstance(dataset, GraphDataset | BagDataset)
+    histogram = {"size_counts": np.bincount(dataset.sizes)}
+    if isinstance(dataset, GraphDataset):
+        return histogram | _some_graphs(dataset, labels).to_arrays()
+    rows = spread_sample(len(dataset.instances), DRAWN_INSTANCES)
+    owners = np.searchsorted(dataset.instance_bounds, rows, side="right") - 1
+    instances = dataset.instances[rows, : 2 * MAX_SHOWN]
+    scaled = Scaler.fit(instances, "standard")(instances)
+    left, strengths, _ = svd(scaled - scaled.mean(axis=0), full_matrices=False)
+    points = np.pad((left * strengths)[:, :2], [(0, 0), (0, 1)])[:, :2]
+    return histogram | {"points": points, "ids": dataset.ids[owners], "labels": labels[owners]}
+
+
+def _some_graphs(graphs: GraphDataset, labels: np.ndarray) -> GraphDataset:
+    """A few graphs from across the classes, with their layouts worked out."""
+    chosen = np.argsort(labels, kind="stable")[spread_sample(len(graphs), DRAWN_GRAPHS)]
+    vertices, edges = (
+        np.concatenate([np.arange(*bounds[item : item + 2]) for item in chosen])
+        for bounds in (graphs.vertex_bounds, graphs.edge_bounds)
+    )
+    return replace(
+        graphs,
+        ids=graphs.ids[chosen],
+        labels=labels[chosen],
+        item_columns={},
+        remarks=(),
+        vertex_bounds=np.cumsum([0, *graphs.sizes[chosen]]),
+        vertex_columns={name: values[vertices] for name, values in graphs.vertex_columns.items()},
+        edge_bounds=np.cumsum([0, *np.diff(graphs.edge_bounds)[chosen]]),
+        edge_ends=graphs.edge_ends[edges],
+        edge_columns={name: values[edges] for name, values in graphs.edge_columns.items()},
+        coordinates=np.concatenate([layout(graphs, item) for item in chosen]),
+    )

@@ -1,0 +1,88 @@
+"""The preview's drawings, from a dataset's stored sample."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from bokeh import models
+
+from experiments.plots.graphs import gallery
+from experiments.plots.parts import colour_bar, legend, new_plot
+from experiments.plots.style import CATEGORY_COLOURS, MARKERS, SEQUENTIAL
+from experiments.storage import Arrays
+from kernels.datasets import Dataset, GraphDataset
+
+_BARS = 60
+
+
+def preview_figures(kind: str, sample: Arrays) -> dict[str, Any]:
+    if kind == "matrix":
+        return {"matrix": _matrix(sample["matrix"])}
+    if kind == "bags":
+        sizes = _sizes(sample["size_counts"], "instances in a bag", "bags")
+        return {"instances": _instances(sample), "sizes": sizes}
+    graphs = Dataset.from_arrays(sample)
+    assert isinstance(graphs, GraphDataset)
+    captions = [
+        f"{name[:14]} ({label})" if label else name
+        for name, label in zip(graphs.ids.tolist(), graphs.labels.tolist(), strict=True)
+    ]
+    return {
+        "graphs": gallery(graphs, range(len(graphs)), captions=captions),
+        "sizes": _sizes(sample["size_counts"], "vertices in a graph", "graphs"),
+    }
+
+
+def _sizes(counts: np.ndarray, x_label: str, y_label: str) -> Any:
+    least = np.flatnonzero(counts)[0]
+    step = -(-(len(counts) - least) // _BARS)
+    starts = np.arange(least, len(counts), step)
+    bars = {"x": starts + (step - 1) / 2, "top": np.add.reduceat(counts, starts)}
+    plot = new_plot(x_label=x_label, y_label=y_label, height=190, toolbar_location=None)
+    bar = models.VBar(
+        x="x", top="top", width=0.9 * step, fill_color=CATEGORY_COLOURS[0], line_color=None
+    )
+    plot.add_glyph(models.ColumnDataSource(bars), bar)
+    plot.y_range.start = 0
+    for axis in plot.axis:
+        axis.ticker = models.AdaptiveTicker(min_interval=1, num_minor_ticks=0)
+    return plot
+
+
+def _instances(sample: Arrays) -> Any:
+    """Classes past the palette's end share its last colour."""
+    labels = sample["labels"]
+    classes = [label for label, _ in Counter(labels.tolist()).most_common()]
+    named = sorted(classes if len(classes) <= len(MARKERS) else classes[: len(MARKERS) - 1])
+    groups = {label[:30]: labels == label for label in named}
+    if len(named) < len(classes):
+        groups["other classes"] = ~np.isin(labels, named)
+    plot = new_plot(x_label="first component", y_label="second component")
+    renderers = []
+    for rows, colour, marker in zip(groups.values(), CATEGORY_COLOURS, MARKERS, strict=False):
+        x, y = sample["points"][rows].T
+        source = models.ColumnDataSource({"x": x, "y": y, "bag": sample["ids"][rows].tolist()})
+        dot = models.Scatter(
+            x="x", y="y", marker=marker, size=6, fill_color=colour, fill_alpha=0.6, line_color=None
+        )
+        renderers.append(plot.add_glyph(source, dot))
+    plot.add_tools(models.HoverTool(tooltips=[("bag", "@bag")], visible=False))
+    if any(groups):
+        plot.add_layout(legend(list(groups), renderers), "below")
+    return plot
+
+
+def _matrix(matrix: np.ndarray) -> Any:
+    side = len(matrix)
+    plot = new_plot(
+        grid=False,
+        height=440,
+        x_range=models.Range1d(start=0, end=side),
+        y_range=models.Range1d(start=side, end=0),
+    )
+    colours = models.LinearColorMapper(palette=SEQUENTIAL)
+    image = models.Image(image="image", x=0, y=0, dw=side, dh=side, color_mapper=colours)
+    plot.add_glyph(models.ColumnDataSource({"image": [matrix]}), image)
+    plot.add_layout(colour_bar(colours, "similarity"), "right")
+    plot.axis.visible = False
+    return plot

@@ -1,0 +1,109 @@
+"""The reading options as a form: those that apply, with the columns that the files have."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, get_args
+
+from pydantic import ValidationError
+
+from experiments.datasets.overview import FORMAT_TITLES
+from experiments.datasets.services import DatasetError
+from experiments.models import Dataset
+from kernels.formats.options import NO_COLUMN, USE_OPTIONS, ReadOptions
+
+_TABLES = ("", "smiles", "graph-tables", "bag-table", "matrix")
+_APPLIES_TO = {
+    "header": _TABLES,
+    "decimal": (*_TABLES, "tu"),
+    "edges": ("tu", "graphml", "gxl", "graph-tables"),
+    "hydrogens": ("sdf", "smiles"),
+    "salts": ("sdf", "smiles"),
+    "bag_labels": ("bag-table", "matlab"),
+}
+_USE_PREFIX = "use:"
+
+
+class Menu(NamedTuple):
+    name: str
+    label: str
+    help: str
+    # Values with their texts.
+    choices: list[tuple[str, str]]
+    value: str
+
+
+class Attribute(NamedTuple):
+    """`use` is what the reader did; `menu.value` is what it was told."""
+
+    name: str
+    use: str
+    values: str
+    menu: Menu
+
+
+def menus(dataset: Dataset) -> list[Menu]:
+    facts, given = dataset.facts, dataset.options
+    found = facts.get("format", "")
+    choices = {}
+    for name in ("label", "bag", "id", "smiles", "subset"):
+        if columns := facts.get("offered", {}).get(name) or [*filter(None, [given.get(name)])]:
+            taken = facts.get("chosen", {}).get(name) if name not in given else None
+            automatic = "all" if name == "subset" else _automatic(taken)
+            columns = [*columns, *[NO_COLUMN] * (name in ("label", "id")), given.get(name, "")]
+            choices[name] = [("", automatic), *((c, c) for c in dict.fromkeys(columns) if c)]
+    for name, formats in _APPLIES_TO.items():
+        if found in formats or name in given:
+            values = get_args(ReadOptions.model_fields[name].annotation)
+            choices[name] = [
+                (value, _automatic() if value == "auto" else value) for value in values
+            ]
+    detected = None if "format" in given else FORMAT_TITLES.get(found)
+    choices["format"] = [("auto", _automatic(detected)), *FORMAT_TITLES.items()]
+    fields = ReadOptions.model_fields
+    return [
+        Menu(
+            name,
+            fields[name].title or "",
+            fields[name].description or "",
+            listed,
+            given.get(name, ""),
+        )
+        for name, listed in choices.items()
+    ]
+
+
+def attributes(dataset: Dataset) -> list[Attribute]:
+    told = {
+        name: use for use, option in USE_OPTIONS.items() for name in dataset.options.get(option, [])
+    }
+    read = {name: (use, values) for name, use, values in dataset.facts.get("attributes", [])}
+    rows = []
+    for name in dict.fromkeys([*read, *told]):
+        use, values = read.get(name, ("", ""))
+        uses = [
+            one
+            for one in USE_OPTIONS
+            if one != "group" or not name.startswith(("vertex.", "edge."))
+        ]
+        choices = [("", _automatic(None if name in told else use)), *((one, one) for one in uses)]
+        menu = Menu(_USE_PREFIX + name, name, "", choices, told.get(name, ""))
+        rows.append(Attribute(name, use, values, menu))
+    return rows
+
+
+def _automatic(taken: str | None = None) -> str:
+    return f"automatic: {taken}" if taken else "automatic"
+
+
+def options_from(posted: Mapping[str, Any]) -> ReadOptions:
+    values: dict[str, Any] = {
+        name: posted[name] for name in ReadOptions.model_fields if posted.get(name)
+    }
+    for use, option in USE_OPTIONS.items():
+        named = [key for key in posted if key.startswith(_USE_PREFIX) and posted[key] == use]
+        if named:
+            values[option] = [key.removeprefix(_USE_PREFIX) for key in named]
+    try:
+        return ReadOptions.model_validate(values)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise DatasetError("files", f"{error['loc'][0]}: {error['msg']}") from None

@@ -1,0 +1,50 @@
+"""Datasets' files and contents in the database."""
+
+import io
+import zipfile
+from dataclasses import replace
+from functools import lru_cache
+
+from experiments.kinds.base import RunFailure
+from experiments.models import Dataset, DatasetContent, Run, Upload
+from experiments.storage import pack, unpack
+from kernels import datasets
+from kernels.formats.files import Files
+
+
+@lru_cache(maxsize=2)
+def load_dataset(digest: str) -> datasets.Dataset:
+    stored = DatasetContent.objects.filter(pk=digest).values_list("arrays", flat=True).first()
+    if stored is None:
+        raise RunFailure("The dataset was deleted, or read again, just as this run was launched.")
+    return datasets.Dataset.from_arrays(unpack(stored))
+
+
+def save_content(dataset: datasets.Dataset) -> None:
+    """Equal content is stored once, so what depends on the file stays with the `Dataset`."""
+    if not DatasetContent.objects.filter(pk=dataset.digest).exists():
+        arrays = pack(replace(dataset, source="", credit="", remarks=()).to_arrays())
+        content = DatasetContent(dataset.digest, arrays)
+        DatasetContent.objects.bulk_create([content], ignore_conflicts=True)
+
+
+def save_files(files: Files) -> Upload:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    upload = Upload.objects.create(archive=buffer.getvalue())
+    return Upload(pk=upload.pk)
+
+
+def load_files(upload_id: int) -> dict[str, bytes]:
+    stored = Upload.objects.values_list("archive", flat=True).get(pk=upload_id)
+    with zipfile.ZipFile(io.BytesIO(stored)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def drop_unused() -> None:
+    Upload.objects.filter(datasets=None).only("pk").delete()
+    # A reader stores content a moment before its dataset points at it.
+    if not Dataset.objects.filter(content=None, run__state__in=Run.ACTIVE).exists():
+        DatasetContent.objects.filter(datasets=None).only("pk").delete()

@@ -1,0 +1,29 @@
+// The upload form's limits, and a dataset's page while a worker reads it.
+
+const POLL_MS = 400;
+
+const picker = document.querySelector("input[data-max-bytes]");
+picker?.addEventListener("change", () => {
+  const { maxBytes, maxFiles } = picker.dataset;
+  const bytes = [...picker.files].reduce((sum, file) => sum + file.size, 0);
+  let refusal = "";
+  if (picker.files.length > maxFiles) refusal = `Zip these files: the limit is ${maxFiles} at once.`;
+  if (bytes > maxBytes) refusal = `The files hold ${Math.ceil(bytes / 1e6)} MB, and the limit is ${maxBytes / 1e6} MB.`;
+  picker.setCustomValidity(refusal);
+  picker.reportValidity();
+});
+picker?.form.addEventListener("submit", ({ submitter }) => (submitter.textContent = "Uploading…"));
+
+const reading = document.querySelector("[data-reading]");
+while (reading) {
+  await new Promise((resume) => setTimeout(resume, document.hidden ? 10 * POLL_MS : POLL_MS));
+  const response = await fetch(reading.dataset.reading).catch(() => null);
+  if (!response || response.status >= 500) {
+    reading.textContent = "The server does not answer; trying again…";
+  } else if (response.status === 200 && !response.redirected) {
+    reading.innerHTML = await response.text();
+  } else {
+    location.reload();
+    break;
+  }
+}
