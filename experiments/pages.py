@@ -1,10 +1,24 @@
 """A run's page, as its kind fills it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from experiments.differences import accuracy_tables
 from experiments.lifecycle.jobs import kind_of
 from experiments.models import Run
+from experiments.tables import Table
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Several runs of one kind side by side. `captions` go with `figures`; `selectors` are menus."""
+
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    captions: Mapping[str, str] = field(default_factory=dict)
+    tables: Sequence[Table] = ()
+    selectors: Sequence[Mapping[str, Any]] = ()
+    note: str = ""
 
 
 class Page:
@@ -52,3 +66,8 @@ class Page:
     def context(self) -> dict[str, Any]:
         """For `template` and `fragments`, which also get `run`, `page` and `report`."""
         return {}
+
+    @classmethod
+    def comparison(cls, reports: Sequence[Any], options: Mapping[str, str]) -> Comparison:
+        """The first report is the reference."""
+        return Comparison(tables=accuracy_tables(reports))

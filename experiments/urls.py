@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from experiments.kinds.registry import all_kinds
-from experiments.views import actions, browsing, downloads, launching, run_page
+from experiments.views import actions, browsing, comparing, downloads, launching, run_page
 
 _pages = dict.fromkeys(kind.page for kind in all_kinds().values())
 _of_a_run = [
@@ -24,7 +24,7 @@ _of_a_run = [
 urlpatterns = [
     path("", browsing.home, name="home"),
     path("runs/", browsing.run_list, name="runs"),
-    path("compare/", browsing.run_list, name="compare"),
+    path("compare/", comparing.compare, name="compare"),
     path("runs/<int:run_id>/", include(_of_a_run)),
     path("launch/<slug:kind_name>/", launching.form, name="launch"),
     path("launch/<slug:kind_name>/check/", launching.check, name="launch-check"),

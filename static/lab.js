@@ -12,7 +12,7 @@ document.addEventListener("change", ({ target }) => {
 });
 
 // Filters that are left empty stay out of the URL.
-document.querySelector("[data-submit-on-change]")?.addEventListener("formdata", ({ formData }) => {
+document.querySelector("[role=search]")?.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
 });
 

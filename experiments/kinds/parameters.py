@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 
@@ -33,8 +34,14 @@ class Parameters(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _storable(cls, value: Any) -> Any:
+    def _plain(cls, value: Any, info: ValidationInfo) -> Any:
         for text in value if isinstance(value, list) else [value]:
+            # pydantic would read JSON's true as the number 1.
+            if (
+                isinstance(text, bool)
+                and cls.model_fields[str(info.field_name)].annotation is not bool
+            ):
+                raise ValueError("cannot be true or false")
             if not isinstance(text, str):
                 continue
             if len(text) > MAX_TEXT_LENGTH:

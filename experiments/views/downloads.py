@@ -14,6 +14,7 @@ from experiments.lifecycle.jobs import kind_of
 from experiments.models import Run
 from experiments.plots.style import SEQUENTIAL
 from experiments.storage import pack
+from experiments.tables import Table
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -31,16 +32,23 @@ def file_names(run: Run) -> list[str]:
 def file_response(run: Run, file_name: str) -> HttpResponse:
     report = kind_of(run).report(run)
     name, _, form = file_name.rpartition(".")
-    content: str | bytes
+    saved_as = f"run-{run.pk}-{file_name}"
     if form == "npz" and name in report.archives():
-        content = pack(report.archives()[name]())
-    elif form in ("csv", "tex") and name in report.tables():
-        table = report.tables()[name]()
-        content = table.as_csv() if form == "csv" else table.as_latex()
-    else:
-        raise Http404("This run has no such file.")
-    disposition = content_disposition_header(True, f"run-{run.pk}-{file_name}") or ""
-    return HttpResponse(content, CONTENT_TYPES[form], headers={"Content-Disposition": disposition})
+        return _attachment(pack(report.archives()[name]()), saved_as)
+    if form in ("csv", "tex") and name in report.tables():
+        return table_response(report.tables()[name](), saved_as)
+    raise Http404("This run has no such file.")
+
+
+def table_response(table: Table, file_name: str) -> HttpResponse:
+    return _attachment(
+        table.as_csv() if file_name.endswith(".csv") else table.as_latex(), file_name
+    )
+
+
+def _attachment(content: str | bytes, file_name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
+    return HttpResponse(content, CONTENT_TYPES[file_name.rpartition(".")[2]], headers=headers)
 
 
 @require_GET

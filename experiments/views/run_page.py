@@ -1,6 +1,7 @@
 """A run's page, and the requests with which it keeps itself up to date."""
 
 import json
+from functools import partial
 from typing import Any
 
 from django.core.cache import cache
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_GET
 
 from experiments.access import may_change, shareable
 from experiments.annotations import AnnotationForm, annotations_of
+from experiments.differences import rerun_verdict
 from experiments.fields import changed_values, command_line, fields_of
 from experiments.fingerprint import fingerprint
 from experiments.kinds.parameters import as_text
@@ -42,6 +44,7 @@ def _context(request: HttpRequest, page: Page, status: Status) -> dict[str, Any]
         "report": page.report,
         "status": status,
         "may_change": may_change(request.user, page.run),
+        "rerun_verdict": partial(rerun_verdict, page.run),
         "old_code": page.run.fingerprint != fingerprint(),
         # For every link that the holder of a shared link may follow.
         "share": request.GET.get("share", "") if page.read_only else "",

@@ -1,5 +1,7 @@
 """95% intervals for rates, from integer counts. Where there are no trials, they are NaN."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
@@ -30,3 +32,13 @@ def mean_error_interval(
     mean = mistakes / count / tests
     low, high = wilson_interval(mistakes, problems * tests)
     return np.clip(mean - reach, 0, low), np.clip(mean + reach, high, 1)
+
+
+def difference_interval(
+    first: Sequence[np.ndarray], second: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """First minus second, each an independent (estimate, low, high), by Newcombe's method."""
+    (one, one_low, one_high), (other, other_low, other_high) = first, second
+    change = one - other
+    below = np.hypot(one - one_low, other_high - other)
+    return change, change - below, change + np.hypot(one_high - one, other - other_low)

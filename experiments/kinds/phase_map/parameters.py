@@ -25,15 +25,15 @@ CONCEPT, BAGS, KERNEL, RUN = "Target concept", "Bags", "Kernel and SVM", "Sampli
 class BuiltInParameters(Parameters):
     relevant_pos: Many[Count] = parameter(
         [*range(30, 101, 5)],
-        "Relevant instances, positive bag",
-        "They cover every sub-concept, so n ≥ m.",
+        "Relevant per positive bag",
+        "Instances in a sub-concept. They cover all m.",
         symbol="n",
         group=BAGS,
     )
     relevant_neg: Many[CountOrZero] = parameter(
         [*range(0, 101, 5)],
-        "Relevant instances, negative bag",
-        "They lie in the sub-concepts that the bag does not miss.",
+        "Relevant per negative bag",
+        "Instances in the sub-concepts that it does not miss.",
         symbol="n′",
         group=BAGS,
     )

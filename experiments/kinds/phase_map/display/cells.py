@@ -50,8 +50,9 @@ class Cells:
             "satisfiability_high": rate_ends[1],
             "unsatisfiability": (problems - satisfiable - counts["undecided"]) / solved,
             "error": counts["mistakes"] / (solved * tests),
-            "error_low": error_ends[0],
-            "error_high": error_ends[1],
+            # One problem says nothing about the spread between problems.
+            "error_low": np.where(problems == 1, 0, error_ends[0]),
+            "error_high": np.where(problems == 1, 1, error_ends[1]),
             "error_bound": error_bound(
                 satisfiable + counts["undecided"], solved, tests, confidence
             ),

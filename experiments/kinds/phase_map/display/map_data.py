@@ -9,17 +9,15 @@ from experiments.kinds.phase_map.display.map_figures import CELL_COLUMNS, MEASUR
 from experiments.kinds.phase_map.display.report import MapReport
 from experiments.kinds.phase_map.display.view import View
 from experiments.kinds.phase_map.grid import PLANE
+from experiments.storage import Arrays
 from kernels.bags.order import RULES
 
 Sources = dict[str, dict[str, Any]]
 
 
-def landscape_data(report: MapReport, view: View) -> Sources:
-    plane = [name for name in (view.y, view.x) if name]
-    measures = report.cells.measures([view.series, *plane], view.fixed)
-    # With one problem, nothing is known about the spread between problems.
-    for end, unknown in (("error_low", 0), ("error_high", 1)):
-        measures[end] = np.nan_to_num(measures[end], nan=unknown)
+def landscape_data(measures: Arrays, view: View) -> Sources:
+    """From measures over the view's series and plane. `painted_*` ones, if any, colour the maps."""
+    measures = dict(measures)
     shape = measures["cell"].shape
     for axis, name in (("x", view.x), ("y", view.y or view.x)):
         values = view.axes[name] if view.is_numeric(name) else [*map(as_text, view.axes[name])]
@@ -35,7 +33,10 @@ def landscape_data(report: MapReport, view: View) -> Sources:
             if not view.positions(view.x)[1]:
                 cells["x"] = cells["x"] + 0.08 * (at - (shape[0] - 1) / 2)
             continue
-        sources[f"images-{at}"] = {name: [_compact(measures[name][at])] for name in MEASURES}
+        sources[f"images-{at}"] = {
+            name: [_compact(measures.get(f"painted_{name}", measures[name])[at])]
+            for name in MEASURES
+        }
         sources[f"diagonal-{at}"] = _diagonal(view, at)
         rules = measures["rule"][at]
         empty = (rules >= 0) | (~solved & (measures["not_drawn"][at] > 0))

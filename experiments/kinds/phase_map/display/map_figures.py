@@ -9,9 +9,10 @@ from bokeh.layouts import gridplot
 from experiments.kinds.parameters import as_text
 from experiments.kinds.phase_map.display.view import View, caption, label_of, symbol_of
 from experiments.plots.parts import colour_bar, empty_source, legend, new_plot
-from experiments.plots.style import CATEGORY_COLOURS, MARKERS, MUTED, SEQUENTIAL
+from experiments.plots.style import CATEGORY_COLOURS, DIVERGING, MARKERS, MUTED, SEQUENTIAL
 
 MEASURES = {"satisfiability": "LPP satisfiability", "error": "SVM test error"}
+NOISE_COLOUR = "#eceff3"
 CELL_COLUMNS = (
     *("x", "y", "x_value", "y_value", "cell", "problems", "satisfiable", "undecided"),
     *("unsatisfiability", "error_bound"),
@@ -20,8 +21,15 @@ CELL_COLUMNS = (
 
 
 class MapFigures:
-    def __init__(self, view: View, cell_url: str | None) -> None:
+    """With `differences`, the values are one run's minus another's."""
+
+    def __init__(self, view: View, cell_url: str | None = None, differences: bool = False) -> None:
         self.view = view
+        self.differences = differences
+        self.labels = {
+            measure: f"Change in {label}" if differences else label
+            for measure, label in MEASURES.items()
+        }
         self.captions = [caption(view.series, value) for value in view.axes[view.series]]
         link = [{"post": cell_url, "column": "cell"}] if cell_url else []
         self.cells = [
@@ -47,6 +55,8 @@ class MapFigures:
         # As in the paper, the hard region is the dark one in both figures.
         palette, high = (SEQUENTIAL, 1) if measure == "satisfiability" else (SEQUENTIAL[::-1], 0.5)
         colours = models.LinearColorMapper(palette, low=0, high=high, nan_color="#00000000")
+        if self.differences:
+            colours.update(palette=DIVERGING, low=-high, nan_color=NOISE_COLOUR)
         width, height = self._step(self.view.x), self._step(self.view.y)
         extent = {
             "x": self.x_range.start,
@@ -73,12 +83,16 @@ class MapFigures:
                 line = models.Line(line_color=colour, line_width=thickness, line_dash=[5, 4])
                 plot.add_glyph(diagonal, line)
             plots.append(plot)
-        plots[-1].add_layout(colour_bar(colours, MEASURES[measure]), "right")
+        plots[-1].add_layout(colour_bar(colours, self.labels[measure]), "right")
         return gridplot([plots], sizing_mode="stretch_width", toolbar_options={"logo": None})
 
     def _curves(self, measure: str) -> models.UIElement:
         y_range = models.Range1d(-0.03, 1.03) if measure == "satisfiability" else _error_range()
-        plot = self._plot("", y_range, MEASURES[measure], grid=True)
+        if self.differences:
+            y_range = models.DataRange1d(min_interval=0.1)
+        plot = self._plot("", y_range, self.labels[measure], grid=True)
+        if self.differences:
+            plot.add_layout(models.Span(location=0, dimension="width", line_color=MUTED))
         entries = []
         for at, source in enumerate(self.cells):
             colour, ends = CATEGORY_COLOURS[at], (f"{measure}_low", f"{measure}_high")
@@ -95,7 +109,7 @@ class MapFigures:
                 plot.add_glyph(source, bar)
             entries.append(plot.add_glyph(source, _dots(at, "x", measure, size=8)))
         self._respond(plot, *entries)
-        if len(entries) > 1:
+        if len(entries) > 1 or self.differences:
             plot.add_layout(legend(self.captions, entries), "above")
         return plot
 
@@ -137,13 +151,12 @@ class MapFigures:
             for axis, name in zip("xy", place, strict=False)
         ]
         tooltips += [
-            ("satisfiable", "@satisfiable of @problems (@undecided undecided)"),
-            *(
-                (name, f"@{name}{{0.000}} [@{name}_low{{0.000}}, @{name}_high{{0.000}}]")
-                for name in MEASURES
-            ),
-            ("error bound", "@error_bound{0.0000}"),
+            (name, f"@{name}{{0.000}} [@{name}_low{{0.000}}, @{name}_high{{0.000}}]")
+            for name in MEASURES
         ]
+        if not self.differences:
+            tooltips.append(("error bound", "@error_bound{0.0000}"))
+            tooltips.append(("satisfiable", "@satisfiable of @problems (@undecided undecided)"))
         formatters: Any = {
             f"@{axis}_value": "printf"
             for axis, name in zip("xy", place, strict=False)

@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -5,11 +6,12 @@ from django.urls import path, reverse
 
 from experiments.kinds.parameters import as_text
 from experiments.kinds.phase_map.display import actions
+from experiments.kinds.phase_map.display.comparison import compare_maps
 from experiments.kinds.phase_map.display.map_data import band_axis, band_data, landscape_data
 from experiments.kinds.phase_map.display.map_figures import MapFigures, band_widths
 from experiments.kinds.phase_map.display.report import MapReport
 from experiments.kinds.phase_map.display.view import View, label_of
-from experiments.pages import Page
+from experiments.pages import Comparison, Page
 
 
 class MapPage(Page):
@@ -40,7 +42,9 @@ class MapPage(Page):
         return figures
 
     def data(self) -> dict[str, Any]:
-        sources = landscape_data(self.report, self.view)
+        view = self.view
+        measures = self.report.cells.measures([view.series, *view.plane], view.fixed)
+        sources = landscape_data(measures, view)
         if name := band_axis(self.report, self.view):
             sources |= band_data(self.report, self.view, name)
         return sources
@@ -53,7 +57,7 @@ class MapPage(Page):
         solved = summary["problems"][self.report.grid.broken_rules < 0] if summary else []
         return {
             "view": view,
-            "selectors": self._selectors(),
+            "selectors": view.selectors(),
             "has_widths": band_axis(self.report, view),
             "has_diagonal": {view.x, view.y} == {"relevant_pos", "relevant_neg"},
             "panels": len(view.axes[view.series]),
@@ -67,31 +71,6 @@ class MapPage(Page):
             ],
         }
 
-    def _selectors(self) -> list[dict[str, Any]]:
-        view = self.view
-
-        def selector(name: str, label: str, choices: dict[str, str], chosen: str) -> dict[str, Any]:
-            return {"name": name, "label": label, "choices": choices, "chosen": chosen}
-
-        selectors = [
-            selector(
-                f"at.{name}",
-                label_of(name),
-                {as_text(value): as_text(value) for value in view.axes[name]},
-                as_text(view.axes[name][at]),
-            )
-            for name, at in view.fixed.items()
-        ]
-        labels = {name: label_of(name) for name in view.varying}
-        if len(labels) > 1:
-            vertical = {name: label for name, label in labels.items() if name != view.x}
-            selectors.append(selector("x", "Across", labels, view.x))
-            selectors.append(selector("y", "Up", {"": "(curves)", **vertical}, view.y))
-        if view.series_choices:
-            choices = {name: labels[name] for name in view.series_choices}
-            if view.series not in choices:
-                choices = {"": "(one)", **choices}
-            selectors.append(
-                selector("series", "Panels" if view.y else "Curves", choices, view.series)
-            )
-        return selectors
+    @classmethod
+    def comparison(cls, reports: Sequence[Any], options: Mapping[str, str]) -> Comparison:
+        return compare_maps(reports, options)

@@ -1,6 +1,7 @@
 """Which parameter goes where on a map's page."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def symbol_of(name: str) -> str:
 def label_of(name: str) -> str:
     field = BuiltInParameters.model_fields.get(name)
     label = (field and field.title) or name
-    return label if symbol_of(name) == label.lower() else f"{label} {symbol_of(name)}"
+    return label if symbol_of(name) == label.lower() else f"{label}, {symbol_of(name)}"
 
 
 def caption(name: str, value: Any) -> str:
@@ -49,11 +50,12 @@ class View:
         self.x = choose("x", [*numeric, *self.varying, "relevant_pos"], self.varying)
         others = [name for name in self.varying if name != self.x]
         self.y = choose("y", [name for name in numeric if name != self.x], [*others, ""])
+        self.plane = [name for name in (self.y, self.x) if name]
         rest = [name for name in others if name != self.y]
         few = [n for n in rest if len(axes[n]) <= (MOST_PANELS if self.y else MOST_CURVES)]
         # Satisfiability does not depend on the cost, so panels by cost would repeat themselves.
+        series = choose("series", [name for name in few if name != "cost"], [*few, ""])
         self.series_choices = few
-        series = choose("series", [name for name in few if name != "cost"], few)
         # A parameter with one value stands in where there is a single panel or curve.
         constant = [n for n in ["near_miss", *names] if len(axes[n]) == 1 and n != self.x]
         self.series = series or constant[0]
@@ -62,6 +64,35 @@ class View:
             for name in rest
             if name != self.series
         }
+
+    def with_series(self, name: str, values: list[Any]) -> "View":
+        view = copy(self)
+        view.axes, view.series = {**self.axes, name: values}, name
+        return view
+
+    def selectors(self) -> list[dict[str, Any]]:
+        """The menus that change this view."""
+        menus = [
+            (
+                f"at.{name}",
+                label_of(name),
+                {as_text(value): as_text(value) for value in self.axes[name]},
+                as_text(self.axes[name][at]),
+            )
+            for name, at in self.fixed.items()
+        ]
+        labels = {name: label_of(name) for name in self.varying}
+        if len(labels) > 1:
+            vertical = {name: label for name, label in labels.items() if name != self.x}
+            menus.append(("x", "Across", labels, self.x))
+            menus.append(("y", "Up", {"": "nothing: draw curves", **vertical}, self.y))
+        choices = {name: labels[name] for name in self.series_choices}
+        if choices:
+            label = "A panel for each" if self.y else "A curve for each"
+            menus.append(("series", label, {"": "nothing", **choices}, self.series))
+        return [
+            dict(zip(("name", "label", "choices", "chosen"), menu, strict=True)) for menu in menus
+        ]
 
     def is_numeric(self, name: str) -> bool:
         return not any(isinstance(value, str) for value in self.axes[name])

@@ -1,0 +1,77 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from kernels import bag_gram
+
+INSTANCE_KERNELS = {
+    "gaussian": lambda x, y: np.exp(-np.sum((x - y) ** 2) / (2 * 0.7**2)),
+    "polynomial": lambda x, y: (x @ y + 1) ** 3,
+    "linear": lambda x, y: x @ y,
+}
+
+
+def some_bags(seed, count, largest=5):
+    rng = np.random.default_rng(seed)
+    return [rng.random((rng.integers(1, largest + 1), 3)) for _ in range(count)]
+
+
+def by_definition(name, k, one, other, training):
+    values = np.array([[k(x, y) for y in other] for x in one])
+    if name == "mean":
+        return values.sum()
+    if name == "best-match":
+        return (values.max(axis=0).mean() + values.max(axis=1).mean()) / 2
+    if name == "assignment":
+        order = max(values.shape)
+        padded = np.pad(values, [(0, order - size) for size in values.shape])
+        return max(padded[range(order), choice].sum() for choice in permutations(range(order)))
+    prototypes = np.concatenate(training)
+    features = [[max(k(x, p) for x in bag) for p in prototypes] for bag in (one, other)]
+    return np.dot(*features) / len(prototypes)
+
+
+@pytest.mark.parametrize("normalization", ["size", "self", "none"])
+@pytest.mark.parametrize("instance_kernel", INSTANCE_KERNELS)
+@pytest.mark.parametrize("name", ["mean", "best-match", "assignment", "miles"])
+def test_every_kernel_equals_a_double_loop(name, instance_kernel, normalization):
+    bags, training = some_bags(0, 3), some_bags(1, 4)
+
+    def raw(one, other):
+        return by_definition(name, INSTANCE_KERNELS[instance_kernel], one, other, training)
+
+    def norm(bag):
+        if name in ("best-match", "miles") or normalization == "none":
+            return 1
+        if normalization == "self":
+            return raw(bag, bag) ** 0.5
+        return len(bag) if name == "mean" else len(bag) ** 0.5
+
+    options = {"instance_kernel": instance_kernel, "normalization": normalization}
+    for rows, others in [(bags, training), (training, None)]:
+        expected = [[raw(a, b) / norm(a) / norm(b) for b in training] for a in rows]
+        gram = bag_gram(rows, others, bag_kernel=name, sigma=0.7, degree=3, **options)
+        np.testing.assert_allclose(gram, expected, rtol=1e-10)
+
+
+def test_bags_that_span_many_tiles_far_from_the_origin():
+    bags = [bag + 1e6 for bag in some_bags(2, 9, largest=450)]
+    expected = [
+        [np.exp(-((a[:, None] - b) ** 2).sum(axis=2) / 2).mean() for b in bags] for a in bags
+    ]
+    np.testing.assert_allclose(bag_gram(bags), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("bags", "message"),
+    [
+        ([], "bags is empty"),
+        ([np.ones((2, 3)), np.ones((0, 3))], r"bags\[1\] has shape"),
+        ([np.ones((2, 3)), np.ones((2, 4))], r"bags\[1\] has 4 features"),
+        ([[[np.nan]]], "NaN"),
+    ],
+)
+def test_bad_bags_are_named(bags, message):
+    with pytest.raises(ValueError, match=message):
+        bag_gram(bags)
