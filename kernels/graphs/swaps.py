@@ -93,7 +93,6 @@ def tabu_search(
     swaps = Swaps(batch, permutations)
     rows, columns = batch.shape
     each = np.arange(len(batch))
-    # Exchanges among interchangeable vertices would use up the moves without going anywhere.
     shunned_until = np.zeros((len(batch), columns, columns), dtype=np.int16)
     best, shortfall = permutations.copy(), np.zeros(len(batch), dtype=batch.small.dtype)
     for clock in range(1, moves + 1):
@@ -101,6 +100,7 @@ def tabu_search(
         shunned = shunned_until >= clock
         barred = shunned[:, :rows] & shunned.mT[:, :rows]
         barred &= gains <= shortfall[:, None, None] + LEAST_GAIN
+        # Exchanges among interchangeable vertices would use up the moves without going anywhere.
         barred |= np.abs(gains) <= LEAST_GAIN
         allowed = (gains - barred * np.float32(4)).reshape(len(batch), -1)
         move = allowed.argmax(axis=1)
