@@ -1,15 +1,14 @@
-"""Sign-in links: each works once, for 15 minutes."""
+"""Making links. Their tokens are in the query string, which is never logged."""
 
-from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from experiments.tokens import hash_token, new_token
-from mipt_site.accounts.models import SignInLink, User
+from experiments.tokens import new_token
+from mipt_site.accounts.models import Link, SignInLink, User
 
-LIFETIME = timedelta(minutes=15)
 # Where `mipt up` notes its port.
 ADDRESS_FILE = settings.MIPT_HOME / "address"
 
@@ -20,16 +19,14 @@ def lab_address() -> str:
     return ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else "http://127.0.0.1:8000"
 
 
+def issue(model: type[Link], **fields: Any) -> str:
+    """The new link, without the lab's address."""
+    model._default_manager.filter(expires_at__lt=Now()).delete()
+    token, hashed = new_token()
+    model._default_manager.create(token_hash=hashed, expires_at=Now() + model.LIFETIME, **fields)
+    # Only this app's URLs: the others would import Bokeh.
+    return f"{reverse(model.URL_NAME, 'mipt_site.accounts.urls')}?token={token}"
+
+
 def sign_in_url(user: User) -> str:
-    SignInLink.objects.filter(expires_at__lt=Now()).delete()
-    token, token_hash = new_token()
-    SignInLink.objects.create(user=user, token_hash=token_hash, expires_at=Now() + LIFETIME)
-    # Only this app's URLs: the others would import Bokeh. The query string is never logged.
-    return f"{lab_address()}{reverse('enter', 'mipt_site.accounts.urls')}?token={token}"
-
-
-def spend_link(token: str) -> User | None:
-    links = SignInLink.objects.filter(token_hash=hash_token(token), expires_at__gt=Now())
-    link = links.filter(user__is_active=True).select_related("user").first()
-    # Of two requests with one link, only one deletes a row.
-    return link.user if link and links.delete()[0] else None
+    return lab_address() + issue(SignInLink, user=user)

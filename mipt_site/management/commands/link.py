@@ -15,8 +15,10 @@ class Command(LabCommand):
         parser.add_argument("username", nargs="?", help="default: the lab's owner")
 
     def handle(self, *, username: str | None, **_: Any) -> None:
-        members = User.objects.filter(is_active=True)
-        user = members.filter(username=username).first() if username else lab_owner()
-        if user is None:
-            raise CommandError(f"There is no active member named {username}.")
-        self.stdout.write(sign_in_url(user))
+        self.stdout.write(sign_in_url(find_member(username) if username else lab_owner()))
+
+
+def find_member(username: str) -> User:
+    if member := User.objects.filter(is_active=True, username=username).first():
+        return member
+    raise CommandError(f"There is no active member named {username}.")

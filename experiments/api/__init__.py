@@ -1,0 +1,1 @@
+"""The JSON API. Its views call the same services as the pages."""

@@ -1,0 +1,112 @@
+"""Uploading and listing datasets. Nothing here takes a path on the server."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from ninja.errors import HttpError
+from pydantic import BaseModel, Field
+
+from experiments.api.errors import answers
+from experiments.api.paging import Paging
+from experiments.datasets import services
+from experiments.datasets.services import DatasetError
+from experiments.datasets.views import get_dataset
+from experiments.kinds.parameters import validate
+from experiments.models import Dataset
+from kernels.formats.options import ReadOptions
+
+router = Router(tags=["Datasets"])
+
+_UPLOAD_FORM = {
+    "type": "object",
+    "required": ["files"],
+    "properties": {
+        "files": {"type": "array", "items": {"type": "string", "format": "binary"}, "minItems": 1},
+        "name": {"type": "string", "default": "", "description": "The file's name if left out."},
+        **ReadOptions.model_json_schema()["properties"],
+    },
+}
+_UPLOAD = {
+    "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _UPLOAD_FORM}}}
+}
+
+
+class DatasetOut(BaseModel):
+    id: int
+    url: str = Field(description="The dataset's page.")
+    name: str = Field(description="What a study takes as `dataset`.")
+    owner: str
+    state: Literal["reading", "ready", "failed"]
+    problem: str = Field(description="Why reading failed, with the file and line.")
+    kind: str = Field(description="graphs, bags or matrix, once it is ready.")
+    items: int | None
+    options: dict[str, Any]
+    created_at: datetime
+
+
+class DatasetDetail(DatasetOut):
+    facts: dict[str, Any] = Field(description="What the reader understood, and its remarks.")
+
+
+class DatasetPage(BaseModel):
+    count: int
+    items: list[DatasetOut]
+
+
+def _describe(request: HttpRequest, dataset: Dataset) -> dict[str, Any]:
+    plain = ("id", "name", "state", "problem", "kind", "options", "facts", "created_at")
+    return {name: getattr(dataset, name) for name in plain} | {
+        "url": request.build_absolute_uri(dataset.get_absolute_url()),
+        "owner": str(dataset.owner),
+        "items": dataset.facts.get("items") if dataset.state == "ready" else None,
+    }
+
+
+@router.get("/datasets", response=answers(200, DatasetPage, 422))
+def list_datasets(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """Everyone's uploads, newest first. `/api/kinds` also names the built-in datasets."""
+    datasets: QuerySet[Dataset] = Dataset.objects.select_related("owner", "run").defer("sample")
+    shown = [_describe(request, dataset) for dataset in paging.cut(datasets)]
+    return {"count": datasets.count(), "items": shown}
+
+
+# The form is read by hand, since ninja would take in all of it before its size is checked.
+@router.post(
+    "/datasets", response=answers(202, DatasetDetail, 400, 413, 422), openapi_extra=_UPLOAD
+)
+def upload_dataset(request: HttpRequest) -> Status[dict[str, Any]]:
+    """Store files for a worker to read. Watch the dataset until its `state` is not `reading`."""
+    try:
+        services.check_upload_size(int(request.META.get("CONTENT_LENGTH") or 0))
+    except DatasetError as error:
+        raise HttpError(413, f"{error.field}: {error}") from None
+    uploads = request.FILES.getlist("files")
+    files = {str(file.name): file.read() for file in uploads}
+    if len(files) < len(uploads):
+        raise DatasetError("files", "Two files have the same name; zip their folders.")
+    if not files:
+        raise DatasetError("files", "Send the files themselves, as multipart/form-data.")
+    fields = {name: given if given[1:] else given[0] for name, given in request.POST.lists()}
+    fields.pop("name", None)
+    options = validate(ReadOptions, fields)  # type: ignore[arg-type]
+    name = request.POST.get("name", "")
+    dataset = services.upload_dataset(files, request.user, name=name, options=options)
+    return Status(202, _describe(request, dataset))
+
+
+@router.get("/datasets/{int:dataset_id}", response=answers(200, DatasetDetail, 404))
+def watch_dataset(request: HttpRequest, dataset_id: int) -> dict[str, Any]:
+    return _describe(request, get_dataset(request, dataset_id))
+
+
+@router.delete("/datasets/{int:dataset_id}", response=answers(204, None, 404, 409))
+def delete_dataset(request: HttpRequest, dataset_id: int) -> Status[None]:
+    """Delete your own dataset, unless runs use it."""
+    try:
+        services.delete_dataset(get_dataset(request, dataset_id, change=True))
+    except DatasetError as error:
+        raise HttpError(409, str(error)) from None
+    return Status(204, None)

@@ -1,0 +1,108 @@
+"""Runs, as the API takes and gives them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from django.urls import reverse
+from pydantic import BaseModel, ConfigDict, Field
+
+from experiments.api.paging import Paging
+from experiments.fields import command_line
+from experiments.lifecycle.jobs import kind_of
+from experiments.lifecycle.status import Status, status_of
+from experiments.models import Run
+from experiments.search import ORDERS
+from experiments.views.downloads import file_names
+
+State: Any = Literal[tuple(Run.State.values)]
+Order: Any = Literal[tuple(ORDERS)]
+
+
+class RunFilters(Paging):
+    q: str = Field("", description="Words of the name, notes or tags, and `parameter=value`.")
+    kind: str = ""
+    owner: str = ""
+    state: State | None = None
+    tag: str = ""
+    dataset: str = ""
+    sort: Order = Field("", description="Newest first if left out.")
+
+
+class Annotations(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = None
+    tags: list[str] | None = None
+    notes: str | None = None
+
+
+class RunOut(BaseModel):
+    id: int
+    url: str = Field(description="The run's page.")
+    name: str
+    kind: str
+    owner: str
+    tags: list[str]
+    parameters: dict[str, Any]
+    state: State
+    active: bool = Field(description="Queued or running.")
+    reason: str = Field(description="Why it failed, or why it is waiting.")
+    progress: float = Field(description="From 0 to 1.")
+    seconds_left: float | None
+    compute_seconds: float
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class RunDetail(RunOut):
+    notes: str
+    command: str = Field(description="The command line that launches this setting.")
+    fingerprint: str = Field(description="Names the numerical code.")
+    versions: dict[str, str]
+    files: dict[str, str] = Field(description="The URL of each file, by name.")
+
+
+class RunPage(BaseModel):
+    count: int = Field(description="Of all the runs that match.")
+    items: list[RunOut]
+
+
+def brief(request: HttpRequest, status: Status) -> RunOut:
+    run = status.run
+    return RunOut(
+        id=run.pk,
+        url=request.build_absolute_uri(run.get_absolute_url()),
+        name=run.name,
+        kind=run.setting.kind,
+        owner=str(run.owner),
+        tags=[tag.name for tag in run.tags.all()],
+        parameters=run.setting.parameters,
+        state=run.state,
+        active=run.active,
+        reason=status.obstacle or run.reason,
+        progress=run.progress,
+        seconds_left=status.seconds_left,
+        compute_seconds=run.compute_seconds,
+        created_at=run.created_at,
+        started_at=run.started_at,
+        finished_at=run.finished_at,
+    )
+
+
+def detail(request: HttpRequest, run: Run) -> RunDetail:
+    kind = kind_of(run)
+    return RunDetail(
+        **vars(brief(request, status_of(run))),
+        notes=run.notes,
+        command=command_line(kind, run.setting.parameters) if kind.listed else "",
+        fingerprint=run.fingerprint,
+        versions=run.versions,
+        files={
+            name: request.build_absolute_uri(reverse("api:download_file", args=[run.pk, name]))
+            for name in file_names(run)
+        },
+    )

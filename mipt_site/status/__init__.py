@@ -1,0 +1,1 @@
+"""How the lab is doing: a page for administrators, and an answer for monitors."""
