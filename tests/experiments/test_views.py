@@ -8,7 +8,6 @@ from django.test.utils import CaptureQueriesContext
 from experiments.differences import rerun_verdict
 from experiments.lifecycle.jobs import job_of
 from experiments.models import Run, SavedPreset, Summary
-
 from experiments.storage import pack
 from tests.support.runs import SMALL_MAP, finish, start, work
 

@@ -15,6 +15,7 @@ import psutil
 
 import mipt_site
 
+LEASE_SECONDS = 3.0
 MIPT = [sys.executable, "-P", "-m", "mipt_site"]
 IMPORT_PATH = os.pathsep.join(
     str(root) for root in (Path(mipt_site.__file__).parents[1], Path(__file__).parents[2])
@@ -26,12 +27,12 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_for(condition, seconds=120, what="a condition"):
+def wait_for(condition, seconds=120, what="a condition", pause=0.05):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 

@@ -3,7 +3,7 @@
 import os
 
 from mipt_site.settings import *  # noqa: F403
+from tests.support.lab import LEASE_SECONDS  # noqa: F401
 
 HEARTBEAT_SECONDS = 0.3
-LEASE_SECONDS = 3.0
 UNIT_TIME_LIMIT_SECONDS = float(os.environ.get("TEST_UNIT_TIME_LIMIT", 600))

@@ -1,0 +1,135 @@
+import re
+import signal
+from urllib.parse import urlencode
+from xml.etree import ElementTree
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.runs import SMALL_MAP
+
+MODEL = "name => Bokeh.documents.at(-1).get_model_by_name(name)"
+SOLVED = f"() => ({MODEL})('cells-0').data.problems.reduce((sum, count) => sum + count, 0)"
+ZOOM = f"() => ['start', 'end'].map(end => ({MODEL})('x_range')[end])"
+
+
+def launch(page, **values):
+    page.goto(f"/launch/phase-map/?{urlencode(SMALL_MAP | values)}")
+    page.get_by_role("button", name="Launch").click()
+    page.wait_for_selector("body[data-drawn]")
+
+
+def wait_until_done(page):
+    expect(page.locator("[data-state]")).to_have_text("done")
+
+
+def point_at(page, x, y):
+    """The place in the window of a point of the first map."""
+    return page.evaluate(
+        """([x, y]) => {
+            const plot = [...Bokeh.index.all_views()].find(view => view.model.title?.text.text);
+            const {left, top} = plot.el.getBoundingClientRect();
+            return [left + plot.frame.x_scale.compute(x), top + plot.frame.y_scale.compute(y)];
+        }""",
+        [x, y],
+    )
+
+
+def test_a_map_sharpens_without_a_reload_and_keeps_its_zoom(page):
+    launch(page, problems=3_000, seed=101)
+    page.evaluate("window.neverReloaded = true")
+    page.mouse.move(*point_at(page, 7, 2))
+    page.mouse.down()
+    page.mouse.move(*point_at(page, 13, 11), steps=4)
+    page.mouse.up()
+    zoom, solved = page.evaluate(ZOOM), page.evaluate(SOLVED)
+    assert [round(end) for end in zoom] == [7, 13]
+    expect(page.locator("[data-solved]")).not_to_have_attribute(
+        "data-solved", re.compile(f"^({solved // 12}|0)$")
+    )
+    assert page.evaluate(SOLVED) > solved
+    assert page.evaluate(ZOOM) == zoom
+    assert page.evaluate("window.neverReloaded")
+
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("[data-state]")).to_have_text("cancelled")
+    page.get_by_role("link", name="Delete").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("status")).to_contain_text("is deleted")
+
+
+def test_from_a_map_to_a_cell_to_a_finer_map_to_a_comparison(page):
+    launch(page, seed=102)
+    wait_until_done(page)
+    page.mouse.move(*point_at(page, 8, 8))
+    expect(page.locator(".bk-tooltip-content")).to_contain_text("of 3 (0 undecided)")
+    page.mouse.click(*point_at(page, 8, 8))
+    expect(page.locator("h1")).to_have_text("Problem 1 at n = 8, n′ = 8")
+    expect(page.get_by_role("heading", name="The LPP is")).to_be_visible()
+    expect(page.locator("[data-figure=scatter] canvas").first).to_be_visible()
+
+    page.get_by_role("link", name="← Phase map").click()
+    page.wait_for_selector("body[data-drawn]")
+    page.get_by_label("Up").select_option("")
+    expect(page.get_by_text("Bands and bars are 95% intervals")).to_be_visible()
+    page.get_by_label("Up").select_option("relevant_neg")
+    expect(page.get_by_text("The dashed line")).to_be_visible()
+    page.wait_for_selector("[data-figure=error] canvas")
+    page.get_by_role("button", name="Refine").click()
+    expect(page.locator("pre")).to_contain_text("relevant_pos=4:12:1 relevant_neg=0:12:1")
+    wait_until_done(page)
+
+    page.goto("/runs/?q=seed=102")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    page.get_by_role("button", name="Compare").click()
+    page.wait_for_selector("body[data-drawn]")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("[data-figure=error-change] canvas").first).to_be_visible()
+
+
+def test_a_figure_exports_as_vectors_and_as_a_grey_picture(page):
+    launch(page, seed=103, near_miss="1,2")
+    wait_until_done(page)
+
+    def export(form, colours):
+        page.locator("[data-export=error]").click()
+        page.get_by_label("Width, px").fill("600")
+        page.get_by_label("Font size").fill("18")
+        page.get_by_label("Colours").select_option(colours)
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Save {form}").click()
+        return download.value.path()
+
+    svg = ElementTree.parse(export("SVG", "colour")).getroot()
+    assert svg.get("width") == "600"
+    assert not svg.findall(".//{*}image")
+    texts = svg.findall(".//{*}text")
+    assert {"nm = 2", "SVM test error"} <= {text.text for text in texts}
+    assert "18px" in {text.get("font-size") for text in texts}
+    picture = Image.open(export("PNG", "greyscale")).convert("RGB")
+    colours = [colour for _, colour in picture.getcolors(1 << 20)]
+    assert picture.width == 1_800
+    assert len(colours) > 20
+    assert all(max(colour) - min(colour) <= 2 for colour in colours)
+
+
+def test_the_form_answers_while_it_is_filled(page):
+    page.goto("/launch/phase-map/?preset=paper")
+    expect(page.locator("#outlook")).to_contain_text("37,800 problems")
+    page.get_by_label("Near miss").fill("40")
+    expect(page.locator("[data-error=near_miss]")).to_contain_text("nm > m")
+    page.get_by_label("Near miss").fill("10")
+    expect(page.locator("#outlook")).to_contain_text("12,600 problems")
+
+
+def test_an_open_page_says_that_it_lost_the_server_and_recovers(page, lab):
+    page.goto(lab.up(workers=0))
+    page.get_by_role("button", name="First look").click()
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    lab.signal(lab.launcher, signal.SIGKILL)
+    expect(page.get_by_text("The server does not answer")).to_be_visible()
+    lab.up()
+    expect(page.locator("[data-state]")).to_have_text("running")
+    expect(page.get_by_text("The server does not answer")).to_be_hidden()
+    page.errors[:] = [error for error in page.errors if "net::ERR_" not in error]

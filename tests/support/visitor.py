@@ -1,0 +1,55 @@
+"""A signed-in member of a running lab, over plain HTTP."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+
+import requests
+
+from tests.support.lab import wait_for
+
+
+class Visitor:
+    def __init__(self, lab, link):
+        self.lab = lab
+        self.session = requests.Session()
+        self.session.trust_env = False
+        # The lab may have been restarted since the last request.
+        self.session.headers["Connection"] = "close"
+        home = self.session.get(link, timeout=120)
+        self.token = re.search(r'name="csrf-token" content="(\w+)"', home.text)[1]
+
+    def get(self, path, **options):
+        return self.session.get(self.lab.url + path, timeout=120, **options)
+
+    def post(self, path, values=()):
+        headers = {"X-CSRFToken": self.token}
+        response = self.session.post(
+            self.lab.url + path, values, headers=headers, allow_redirects=False, timeout=120
+        )
+        assert response.status_code == 302, response.text
+        return response.headers["Location"]
+
+    def launch(self, values, kind="phase-map"):
+        """Returns the run's path."""
+        return self.post(f"/launch/{kind}/", values)
+
+    def status(self, run):
+        """The words of the run's status line; empty while the lab does not answer."""
+        with suppress(requests.RequestException):
+            html = self.get(f"{run}poll/").json()["fragments"]["status"]
+            return " ".join(re.sub("<[^>]*>", " ", html).split())
+        return ""
+
+    def wait(self, run, *states):
+        def reached():
+            status = self.status(run)
+            return status.startswith(states) and status
+
+        return wait_for(reached, what=f"{run} to be {states}", pause=0.2)
+
+    def results(self, run):
+        status = self.wait(run, "done", "failed", "cancelled")
+        assert status.startswith("done"), status
+        return list(csv.DictReader(io.StringIO(self.get(f"{run}files/results.csv").text)))
