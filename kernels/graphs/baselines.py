@@ -67,6 +67,9 @@ def _arcs(dataset: GraphDataset) -> np.ndarray:
 def _labels(owner: str, columns: Columns, training: Columns) -> Columns:
     """One column of labels, or none if the training data has no category."""
     names = [name for name, column in training.items() if is_category(column)]
+    if owner == "edge" and not columns:
+        # Data without any edge has no edge columns; the encoder checks that this is so.
+        return {}
     parts = [required_column(owner, columns, name, category=True).tolist() for name in names]
     return {"label": np.array(list(map(repr, zip(*parts, strict=True))), str)} if names else {}
 

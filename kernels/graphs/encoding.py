@@ -14,10 +14,10 @@ MAX_PATH_LENGTH = 8
 # The graphs are dense arrays, and the solver keeps a second copy.
 MAX_ENCODED_BYTES = 800 * 2**20
 # Every edge channel costs the solver a matrix product, while vertex channels are almost free.
-VERTEX_RANK, EDGE_RANK = 64, 6
+VERTEX_RANK, EDGE_RANK = 64, 5
 BALANCING_SAMPLE = 200
+# Each further distance gets this much of the share of the one before.
 PATH_DECAY = 0.7
-PRESENCE = 0.0
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class Encoding:
 
     vertex_weights: Mapping[str, float] = field(default_factory=dict)
     edge_weights: Mapping[str, float] = field(default_factory=dict)
-    edge_share: float = 0.5
+    edge_share: float = 0.3
     numbers: Literal["gaussian", "product"] = "gaussian"
     bandwidth: float = 1.0
-    path_length: int = 4
+    path_length: int = 3
     plain: bool = False
 
     def __post_init__(self) -> None:

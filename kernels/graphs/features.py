@@ -84,6 +84,9 @@ class Features:
         return self.constant + sum(part.width for _, part in self.parts)
 
     def __call__(self, columns: Columns, rows: slice) -> np.ndarray:
+        if rows.start == rows.stop:
+            # Data without any edge has no edge columns.
+            return np.empty((0, self.width))
         blocks = [np.ones((rows.stop - rows.start, int(self.constant)))]
         for weight, part in self.parts:
             category = isinstance(part, Categories)

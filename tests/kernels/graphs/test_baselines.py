@@ -87,3 +87,9 @@ def test_random_walks_compare_numbers_where_there_is_no_label():
     dataset = graph_dataset([path(2)] * 3, {"x": [0, 1, 0.1, 1.1, 5, 6]})
     near, far = random_walk_pairs(dataset, [(0, 1), (0, 2)])[0]
     assert near > 0.9 > 0.1 > far
+
+
+def test_new_data_without_edges_needs_no_edge_columns():
+    graphs = labelled_graphs(directed=False)
+    atom = graph_dataset([(1, [])], {"label": [graphs[0].nodes[0]["label"]]})
+    assert random_walk_pairs(atom, [(0, 0)], as_dataset(graphs))[:, 0] == pytest.approx(1)

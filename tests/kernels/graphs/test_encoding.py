@@ -82,6 +82,13 @@ def test_an_unseen_category_matches_nothing_but_still_counts_in_the_norm():
     assert gram[0] == pytest.approx([0.5**0.5, 0])
 
 
+def test_new_data_without_edges_needs_no_edge_columns():
+    atom = graph_dataset([(1, [])], {"element": ["N"], "charge": [0.0]})
+    encoder = fit_encoder(MOLECULES, PAPER_ENCODING)
+    gram = sh_gram(encoder.encode(atom), encoder.encode(MOLECULES), normalize=False)
+    assert gram.tolist() == [[0, 1]]
+
+
 def test_a_graph_is_encoded_alike_alone_and_without_labels():
     unlabelled = replace(MOLECULES, labels=np.empty(0))
     [alone] = fit_encoder(unlabelled).encode(unlabelled, [1])
