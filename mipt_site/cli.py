@@ -7,15 +7,21 @@ from importlib import import_module
 USAGE = """\
 usage: mipt COMMAND [options]        mipt COMMAND --help explains one
 
-  up       start the web server and a worker, and print a sign-in link
-  link     print a new sign-in link
-  worker   start one more worker, on this or another machine
-  run      run an experiment here, with no server
-  runs     list the latest runs
-  cancel   stop runs
-  resume   finish a cancelled or failed run
-  import   store a dataset and print what was read
-  test     run the test suite
+  up        start the web server and a worker, and print a sign-in link
+  link      print a new sign-in link
+  worker    start one more worker, on this or another machine
+
+  run       run an experiment here, with no server
+  runs      list the latest runs
+  cancel    stop runs
+  resume    finish a cancelled or failed run
+  import    store a dataset and print what was read
+
+  invite    print a link by which one person joins
+  password  reset a member's password, and print a link to choose a new one
+  backup    write the lab to one file
+  restore   fill a new lab from a backup
+  test      run the test suite
 
 Django's own commands work too: mipt help --commands lists them all."""
 

@@ -11,7 +11,7 @@ from tests.support.services import Postgres, Redis, find_program
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("MIPT_MIRROR", ROOT.parent / "shared" / "data")).resolve()
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -127,6 +127,7 @@ def test_an_open_page_says_that_it_lost_the_server_and_recovers(page, lab):
     page.goto(lab.up(workers=0))
     page.get_by_role("button", name="First look").click()
     expect(page.get_by_text("No worker is running")).to_be_visible()
+    page.wait_for_selector("body[data-drawn]")
     lab.signal(lab.launcher, signal.SIGKILL)
     expect(page.get_by_text("The server does not answer")).to_be_visible()
     lab.up()

@@ -159,14 +159,17 @@ def test_deleting_a_run_keeps_what_others_use(member):
     control.delete_run(short)
     assert Result.objects.count() == 6
     control.delete_run(longer)
-    assert not (Result.objects.exists() or Setting.objects.exists() or WorkUnit.objects.exists())
+    assert not (Result.objects.exists())
+    assert not (Setting.objects.exists())
+    assert not (WorkUnit.objects.exists())
 
 
 def test_a_run_deleted_under_its_worker_leaves_nothing(run):
     unit = claims.claim(worker())
     control.delete_run(run)
     execute(unit)
-    assert not (Run.objects.exists() or Result.objects.exists())
+    assert not (Run.objects.exists())
+    assert not (Result.objects.exists())
 
 
 def test_the_status_says_when_nothing_can_work_the_run(run):
