@@ -53,7 +53,7 @@ class RunAdmin(ReadOnlyAdmin):
         ("Times", {"fields": ["created_at", "started_at", "finished_at", "compute_seconds"]}),
     ]
 
-    def view_on_site(self, run: Run) -> str:  # type: ignore[override]
+    def view_on_site(self, run: Run) -> str:
         return run.get_absolute_url()
 
     def done(self, run: Run) -> str:
@@ -100,7 +100,8 @@ class WorkUnitAdmin(ReadOnlyAdmin):
 
 @admin.register(Result)
 class ResultAdmin(ReadOnlyAdmin):
-    list_display = fields = ["key", "size"]
+    list_display = ["key", "size"]
+    fields = ["key", "size"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
         return super().get_queryset(request).defer("arrays").annotate(size=Length("arrays"))

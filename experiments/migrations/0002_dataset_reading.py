@@ -5,66 +5,88 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('experiments', '0001_initial'),
+        ("experiments", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('archive', models.BinaryField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("archive", models.BinaryField()),
             ],
         ),
         migrations.AlterModelOptions(
-            name='dataset',
-            options={'ordering': ['-id']},
+            name="dataset",
+            options={"ordering": ["-id"]},
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='error',
+            model_name="dataset",
+            name="error",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='facts',
-            field=models.JSONField(default=dict, help_text='What the reader understood.'),
+            model_name="dataset",
+            name="facts",
+            field=models.JSONField(default=dict, help_text="What the reader understood."),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='kind',
+            model_name="dataset",
+            name="kind",
             field=models.CharField(blank=True, max_length=10),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='options',
-            field=models.JSONField(default=dict, help_text='The reading options that were given.'),
+            model_name="dataset",
+            name="options",
+            field=models.JSONField(default=dict, help_text="The reading options that were given."),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='progress',
+            model_name="dataset",
+            name="progress",
             field=models.FloatField(default=0),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='run',
-            field=models.ForeignKey(help_text='The run that reads it.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='experiments.run'),
+            model_name="dataset",
+            name="run",
+            field=models.ForeignKey(
+                help_text="The run that reads it.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="experiments.run",
+            ),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='sample',
-            field=models.BinaryField(default=b'', help_text='An NPZ file with what the preview draws.'),
+            model_name="dataset",
+            name="sample",
+            field=models.BinaryField(
+                default=b"", help_text="An NPZ file with what the preview draws."
+            ),
         ),
         migrations.AlterField(
-            model_name='dataset',
-            name='content',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='datasets', to='experiments.datasetcontent'),
+            model_name="dataset",
+            name="content",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="datasets",
+                to="experiments.datasetcontent",
+            ),
         ),
         migrations.AddField(
-            model_name='dataset',
-            name='upload',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='datasets', to='experiments.upload'),
+            model_name="dataset",
+            name="upload",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="datasets",
+                to="experiments.upload",
+            ),
         ),
     ]

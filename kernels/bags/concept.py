@@ -90,7 +90,7 @@ class Concept:
         return instances
 
     def _intrudes(self, instances: np.ndarray, balls: np.ndarray) -> np.ndarray:
-        return _within(instances, self.centres[balls], self.radius).any(axis=1)
+        return _within(instances, self.centres[balls], self.radius).sum(axis=1) > 0
 
     def _no_room(self, what: str) -> NoRoomError:
         concepts, dimension = self.centres.shape

@@ -37,8 +37,9 @@ def propose_with_highs(
     width = trains + 2
 
     highs = highspy.Highs()
-    for option, value in {"output_flag": False, "presolve": "off", "threads": 1}.items():
-        highs.setOptionValue(option, value)
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")
+    highs.setOptionValue("threads", 1)
     highs.addVars(width, np.r_[np.zeros(trains), -np.inf, -np.inf], np.full(width, np.inf))
     highs.changeColCost(width - 1, -1)
     highs.addRows(

@@ -25,7 +25,7 @@ class OrderParameters:
         """Raise ValueError, naming the parameter, unless such a problem can exist."""
         for name in ORDER_NAMES:
             value, least = getattr(self, name), 0 if name == "relevant_neg" else 1
-            if name != "radius" and not (isinstance(value, Integral) and value >= least):
+            if name != "radius" and not (isinstance(value, Integral) and int(value) >= least):
                 raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}")
         if not 0 < self.radius <= 1:
             raise ValueError(f"radius must be above 0 and at most 1, not {self.radius!r}")

@@ -68,9 +68,10 @@ class Postgres(Server):
     # PostgreSQL's "immediate" shutdown: it recovers from its log at the next start.
     STOP = signal.SIGQUIT
 
-    def __init__(self):
+    def __init__(self, durable=False):
         initdb = find_program("initdb")
         super().__init__()
+        self.durable = durable
         # It refuses to run as root.
         self.account = {"user": "nobody"} if os.geteuid() == 0 else {}
         if self.account:
@@ -91,7 +92,8 @@ class Postgres(Server):
         return f"postgresql://mipt@127.0.0.1:{self.port}/{database}"
 
     def start(self):
-        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder, "-F"]
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", self.folder]
+        options += [] if self.durable else ["-F"]
         self.process = self._run(find_program("postgres"), *options)
         wait_for(self._answers, what="PostgreSQL")
 

@@ -27,9 +27,9 @@ def explain_cell(request: HttpRequest, run_id: int) -> HttpResponse:
     grid = Grid(run.setting.parameters)
     try:
         cell = grid.cell(int(request.POST.get("cell", 0)))
-        for name, values in grid.axes.items():
+        for name, axis in grid.axes.items():
             if name in request.POST:
-                cell[name] = values[[*map(as_text, values)].index(request.POST[name])]
+                cell[name] = axis[[*map(as_text, axis)].index(request.POST[name])]
     except (ValueError, TypeError, OverflowError):
         raise BadRequest("This map has no such cell.") from None
     values = {**grid.values, **cell, "problem": request.POST.get("problem", 1)}

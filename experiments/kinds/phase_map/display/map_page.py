@@ -54,7 +54,7 @@ class MapPage(Page):
         totals = {
             name: int(summary[name].sum()) for name in summary if summary[name].dtype.kind == "i"
         }
-        solved = summary["problems"][self.report.grid.broken_rules < 0] if summary else []
+        possible = self.report.grid.broken_rules < 0
         return {
             "view": view,
             "selectors": view.selectors(),
@@ -62,7 +62,7 @@ class MapPage(Page):
             "has_diagonal": {view.x, view.y} == {"relevant_pos", "relevant_neg"},
             "panels": len(view.axes[view.series]),
             "totals": totals,
-            "fewest_problems": min(solved, default=0),
+            "fewest_problems": int(summary["problems"][possible].min()) if summary else 0,
             "values": self.run.setting.parameters,
             "cell_choices": [
                 (name, label_of(name), [as_text(value) for value in view.axes[name]])

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -95,7 +95,7 @@ class MapReport(Report):
             [
                 *(as_text(panel[name]) for name in names),
                 f"{np.sum(rates[at] < 0.5):,} of {np.sum(rates[at] >= 0):,}",
-                with_interval(*widths[at], digits=1),
+                partial(with_interval, digits=1)(*widths[at]),
                 *(with_interval(*error) for error in errors[at]),
             ]
             for at, panel in enumerate(self.grid.panels())

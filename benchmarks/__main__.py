@@ -1,0 +1,19 @@
+"""Every speed benchmark, one after another. It wants an otherwise idle machine.
+
+MIPT_MIRROR=... python -m benchmarks
+"""
+
+import subprocess
+import sys
+
+SPEED = (
+    *("phase_map", "bag_kernels", "sh_speed", "sh_qaplib", "cross_validation"),
+    *("workers", "journeys", "pages", "growth"),
+)
+
+failed = []
+for name in SPEED:
+    print(f"\n== {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
