@@ -20,7 +20,7 @@ from kernels.real_bags.scaling import Scaler
 
 MAX_SHOWN = 500
 MAX_CLASSES = 1_000
-DRAWN_GRAPHS, DRAWN_INSTANCES, DRAWN_ROWS = 12, 1_000, 200
+DRAWN_GRAPHS, DRAWN_INSTANCES, DRAWN_ROWS = 9, 1_000, 200
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def preview_figures(kind: str, sample: Arrays) -> dict[str, Any]:
         for name, label in zip(graphs.ids.tolist(), graphs.labels.tolist(), strict=True)
     ]
     return {
-        "graphs": gallery(graphs, range(len(graphs)), captions=captions),
+        "graphs": gallery(graphs, range(len(graphs)), captions=captions, columns=3),
         "sizes": _sizes(sample["size_counts"], "vertices in a graph", "graphs"),
     }
 

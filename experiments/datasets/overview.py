@@ -34,7 +34,7 @@ def overview(dataset: Dataset) -> dict[str, str]:
     facts = dataset.facts
     lines = {"Format": FORMAT_TITLES[facts["format"]]}
     lines["Items" if dataset.kind == "matrix" else dataset.kind.title()] = f"{facts['items']:,}"
-    lines["Classes"] = _classes(facts["classes"], facts["class_count"])
+    lines["Classes (items)"] = _classes(facts["classes"], facts["class_count"])
     if sizes := facts.get("sizes"):
         part, whole = ("Vertices", "graph") if dataset.kind == "graphs" else ("Instances", "bag")
         each = f"{sizes['min']:,} to {sizes['max']:,} in a {whole}, {sizes['mean']:.2f} on average"
@@ -62,7 +62,7 @@ def _classes(classes: dict[str, int], count: int) -> str:
         return "none"
     largest = sorted(classes.items(), key=lambda entry: (-entry[1], natural_order(entry[0])))
     listed = ", ".join(f"{label} ({size:,})" for label, size in largest[:_SHOWN_CLASSES])
-    return f"{count:,}: {listed}{', ...' * (count > _SHOWN_CLASSES)}"
+    return listed if count <= _SHOWN_CLASSES else f"{listed} and {count - _SHOWN_CLASSES:,} more"
 
 
 def remarks(dataset: Dataset) -> list[Remark]:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -100,9 +101,15 @@ def detail(request: HttpRequest, dataset_id: int) -> HttpResponse:
             "overview": overview(dataset),
             "remarks": remarks(dataset),
             "studies": kinds if dataset.facts["class_count"] > 1 else [],
-            "embedded": embed(preview_figures(dataset.kind, unpack(dataset.sample))),
+            "embedded": cache.get_or_set(
+                f"preview:{dataset.content_id}", lambda: _figures(dataset)
+            ),
         }
     return render(request, "datasets/detail.html", context)
+
+
+def _figures(dataset: Dataset) -> dict[str, Any]:
+    return embed(preview_figures(dataset.kind, unpack(dataset.sample)))
 
 
 @require_GET

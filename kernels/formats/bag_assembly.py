@@ -58,19 +58,14 @@ def assemble_bags(
     rows = rows[np.argsort(bags.owners[rows], kind="stable")]
     in_order = np.array_equal(rows, np.arange(len(bags.owners)))
 
-    features: list[tuple[str, np.ndarray]] = []
-    for column in others:
-        if reading.uses[column.name] in ("number", "category"):
-            column = column if in_order else column.take(rows)
-            features += _features(column, reading.uses[column.name])
-            check_limit(place, len(features) * len(rows), MAX_VALUES, "feature values or more")
-    if not features:
-        raise FormatError(place, "no column is left to serve as a feature")
+    used = [column for column in others if reading.uses[column.name] in ("number", "category")]
+    used = used if in_order else [column.take(rows) for column in used]
+    names, instances = _features(place, used, reading)
     return BagDataset(
         **fields,
         instance_bounds=np.concatenate([[0], np.cumsum(sizes[kept])]),
-        instances=np.ascontiguousarray(np.array([values for _, values in features], float).T),
-        feature_names=np.array([name for name, _ in features]),
+        instances=instances,
+        feature_names=np.array(names),
         remarks=tuple(reading.remarks),
     )
 
@@ -96,10 +91,26 @@ def _bag_labels(label: Column, bags: Grouping, reading: Reading) -> Column:
     return label.take(order[np.unique(bags.owners[order], return_index=True)[1]])
 
 
-def _features(column: Column, use: Use) -> list[tuple[str, np.ndarray]]:
-    if use == "number":
-        return [(column.name, column.numbers())]
-    what = f"categories in {quote(column.name)}, which can be ignored"
-    check_limit(column.place(0), len(column.distinct), MAX_CATEGORIES, what)
-    values = column.categories()
-    return [(f"{column.name}={category}", values == category) for category in np.unique(values)]
+def _features(place: str, columns: list[Column], reading: Reading) -> tuple[list[str], np.ndarray]:
+    """A column of categories gives a feature of 0 or 1 for each, called column=category."""
+    if not columns:
+        raise FormatError(place, "no column is left to serve as a feature")
+    categories = {}
+    for column in columns:
+        if reading.uses[column.name] == "category":
+            what = f"categories in {quote(column.name)}, which can be ignored"
+            check_limit(column.place(0), len(column.distinct), MAX_CATEGORIES, what)
+            categories[column.name] = np.unique(column.categories(), return_inverse=True)
+    width = len(columns) + sum(len(known) - 1 for known, _ in categories.values())
+    check_limit(place, width * len(columns[0].cells), MAX_VALUES, "feature values")
+    instances = np.zeros((len(columns[0].cells), width))
+    names: list[str] = []
+    for column in columns:
+        if column.name in categories:
+            known, codes = categories[column.name]
+            instances[np.arange(len(codes)), len(names) + codes] = 1
+            names += [f"{column.name}={category}" for category in known]
+        else:
+            instances[:, len(names)] = column.numbers()
+            names.append(column.name)
+    return names, instances

@@ -62,7 +62,7 @@ def _faults(bag: Column, label: Column) -> float:
         return 1
     bags = Grouping.by(bag, "bag")
     classes = len(set(label.texts().tolist()))
-    if classes > max(2, len(bags.ids) // 2):
+    if len(bags.ids) == 1 or classes > max(2, len(bags.ids) // 2):
         return 1
     mixed = len(set(bags.owners[bags.dissenters(label)].tolist()))
     # One class, or one row to each bag, agrees trivially: it must not beat a label with one slip.

@@ -11,7 +11,13 @@ from typing import Literal
 import numpy as np
 from numpy.dtypes import StringDType
 
-from kernels.formats.errors import MAX_NAME_LENGTH, FormatError, check_limit, quote
+from kernels.formats.errors import (
+    MAX_NAME_LENGTH,
+    MAX_UNPACKED_BYTES,
+    FormatError,
+    check_limit,
+    quote,
+)
 
 Declared = Literal["category", "number"]
 
@@ -121,6 +127,12 @@ class Column:
         if len(longest) > MAX_NAME_LENGTH:
             place = self.place(self._strings().index(longest))
             check_limit(place, len(longest), MAX_NAME_LENGTH, f"characters in {quote(self.name)}")
+        # Stored strings all take as much room as the longest.
+        what = f"bytes for {quote(self.name)}, at the length of {quote(longest)}"
+        if longest:
+            check_limit(self.place(0), 4 * len(longest) * len(self.cells), MAX_UNPACKED_BYTES, what)
+        for cell in (cell for cell in self.distinct if "\0" in cell):
+            raise self.error(self._strings().index(cell), f"{quote(cell)} is not text")
         return self._each(
             lambda cell: cell if (value := whole_number(cell)) is None else str(value), str
         )

@@ -1,6 +1,6 @@
 """Files beside GraphML or GXL files that give the graphs' order, labels and splits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from kernels.formats.errors import FormatError, at, quote
@@ -28,7 +28,12 @@ def list_graphs(files: Files, graph_files: list[str], reading: Reading) -> list[
         for name in {file, PurePosixPath(file).name, stem(file)}:
             named.setdefault(name, []).append(file)
     entries: dict[str, Entry] = {}
-    for place, name, facts in _cxl(files) or _list(files, graph_files) or _table(files, reading):
+    listing = _cxl(files) or _list(files, graph_files)
+    tables = with_suffix(files, ".csv", ".tsv")
+    reading.report("Files that were not read", tables if listing else tables[1:])
+    if tables and not listing:
+        listing = _table(tables[0], files[tables[0]], reading)
+    for place, name, facts in listing:
         found = named.get(name.replace("\\", "/")) or named.get(PurePosixPath(name).name, [])
         if len(found) != 1:
             cause = "several files are called" if found else "there is no file called"
@@ -86,16 +91,11 @@ def _list(files: Files, graph_files: list[str]) -> _Listing:
     return [(*name, {}) for name in names]
 
 
-def _table(files: Files, reading: Reading) -> _Listing:
-    for file in with_suffix(files, ".csv", ".tsv")[:1]:
-        table = read_table(file, files[file], replace(reading, progress=lambda _: None), "yes")
-        key = find_name(table.names, ("file", "file name", *ID_NAMES)) or table.names[0]
-        return [
-            (
-                at(file, line),
-                table.columns[key].cells[row],
-                {c.name: c.cells[row] for c in table.without(key)},
-            )
-            for row, line in enumerate(table.lines)
-        ]
-    return []
+def _table(file: str, data: bytes, reading: Reading) -> _Listing:
+    table = read_table(file, data, reading, "yes")
+    key = find_name(table.names, ("file", "file name", *ID_NAMES)) or table.names[0]
+    facts = table.without(key)
+    return [
+        (at(file, line), name, {column.name: column.cells[row] for column in facts})
+        for row, (line, name) in enumerate(zip(table.lines, table.columns[key].cells, strict=True))
+    ]

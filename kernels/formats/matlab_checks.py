@@ -79,6 +79,8 @@ class _Checker:
             cause = "it holds a table, a string object or a function; save plain arrays"
             raise FormatError(self.file, cause)
         shape = [size for (size,) in struct.iter_unpack("<I", plain()[:128])]
+        if len(shape) < 2:
+            raise ValueError
         count = math.prod(shape)
         check_limit(self.file, max(count, *shape, 0), MAX_VALUES, "values in one array")
         plain()  # The name.

@@ -62,7 +62,9 @@ def _array(place: str, data: bytes) -> np.ndarray:
         if math.prod(shape) * dtype.itemsize > len(data):
             raise EOFError("too few values")
         array = np.load(io.BytesIO(data), allow_pickle=False)
-        return np.strings.decode(array, "utf-8") if dtype.kind == "S" else array
+        # Strings pass through UTF-8, which refuses codes that are no characters.
+        encoded = np.strings.encode(array, "utf-8") if dtype.kind == "U" else array
+        return np.strings.decode(encoded, "utf-8") if dtype.kind in "US" else array
     except FormatError:
         raise
     except Exception as error:  # NumPy's header parser raises errors of many types.

@@ -14,7 +14,9 @@ MAX_RINGS = 200
 NO_RING = "acyclic"
 
 _STEPS = Chem.SanitizeFlags
-_LENIENT = _STEPS.SANITIZE_ALL ^ _STEPS.SANITIZE_PROPERTIES ^ _STEPS.SANITIZE_KEKULIZE
+# Bonds to metals stay as they were written.
+_STRICT = _STEPS.SANITIZE_ALL ^ _STEPS.SANITIZE_CLEANUP_ORGANOMETALLICS
+_LENIENT = _STRICT ^ _STEPS.SANITIZE_PROPERTIES ^ _STEPS.SANITIZE_KEKULIZE
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def standardize(parsed: Any, place: str, options: ReadOptions) -> Molecule | Non
 
 def _standardize(parsed: Any, options: ReadOptions) -> Molecule:
     molecule = Chem.Mol(parsed)
-    unusual = Chem.SanitizeMol(molecule, catchErrors=True) != _STEPS.SANITIZE_NONE
+    unusual = Chem.SanitizeMol(molecule, _STRICT, catchErrors=True) != _STEPS.SANITIZE_NONE
     if unusual:
         molecule = _perceived(parsed)
     # Stereochemistry is not part of the graph, and must not keep a hydrogen or sway the order.

@@ -43,7 +43,7 @@ class ReadOptions(BaseModel):
     )
 
     format: Literal["auto"] | FormatName = Field(
-        "auto", title="Format", description="The files' format."
+        "auto", title="Format", description="Set it only if the format is misjudged."
     )
     label: _Name = Field(
         "",

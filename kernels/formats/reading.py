@@ -104,6 +104,8 @@ def _read(files: Files, place: str, reading: Reading) -> Dataset:
         raise FormatError(place, cause)
     name = reading.format = next(iter(found), "") if name == "auto" else name
 
+    if name in found and name not in ("tu", "graphml", "gxl"):
+        reading.report("Files that were not read", tables)
     if name in _FOLDER_READERS:
         if name not in found and name != "tu":
             files = {stem(file) + _SUFFIXES[name][0]: files[file] for file in _one(files, place)}
@@ -113,7 +115,6 @@ def _read(files: Files, place: str, reading: Reading) -> Dataset:
         return _molecules(place).read_sdf({file: files[file] for file in chosen}, reading)
     if name in found or name in ("arff", "matlab"):
         (file,) = _one(found.get(name, list(files)), place)
-        reading.report("Files that were not read", [table for table in tables if table != file])
         return _ONE_FILE_READERS[name](file, files[file], reading)
     if not tables and not name:
         sheets = with_suffix(files, ".xlsx", ".xls", ".ods")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from kernels.formats.columns import Column, Declared, as_cells
-from kernels.formats.errors import MAX_COLUMNS, MAX_VALUES, at, check_limit
+from kernels.formats.errors import MAX_COLUMNS, MAX_NAME_LENGTH, MAX_VALUES, at, check_limit
 
 
 class Records:
@@ -20,11 +20,14 @@ class Records:
         row = len(self._places)
         self._places.append((file, line))
         for name, value in values.items():
+            if name not in self._cells:
+                check_limit(self.place(row), len(name), MAX_NAME_LENGTH, "characters in a name")
+                check_limit(file, len(self._cells) + 1, MAX_COLUMNS, "attributes or more")
             cells = self._cells.setdefault(name, [])
             if len(cells) < row:
-                self._check_size(file)
                 cells += [""] * (row - len(cells))
             cells.append(value)
+        check_limit(file, len(self._cells) * len(self), MAX_VALUES, "values or more")
         return row
 
     def place(self, row: int) -> str:
@@ -32,8 +35,6 @@ class Records:
         return file if line is None else at(file, line)
 
     def columns(self) -> list[Column]:
-        if self._places:
-            self._check_size(self._places[-1][0])
         return [
             Column(
                 name,
@@ -43,7 +44,3 @@ class Records:
             )
             for name, cells in self._cells.items()
         ]
-
-    def _check_size(self, file: str) -> None:
-        check_limit(file, len(self._cells), MAX_COLUMNS, "attributes")
-        check_limit(file, len(self._cells) * len(self), MAX_VALUES, "values")

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
+from numpy.dtypes import StringDType
 
-from kernels.formats.columns import GROUPED, NUMBER, Column, as_cells, is_missing
+from kernels.formats.columns import GROUPED, NUMBER, Column, is_missing
 from kernels.formats.errors import (
     MAX_COLUMNS,
     MAX_NAME_LENGTH,
@@ -74,7 +75,7 @@ def read_table(file: str, data: bytes, reading: Reading, header: str | None = No
     header = header or reading.options.header
     has_header = header == "yes" or (header == "auto" and _is_header(top, width, reading))
     names = _names(file, top.pop(0), width) if has_header else [str(n + 1) for n in range(width)]
-    cells, numbers = _body(file, chain(top, rows), width, comments)
+    cells, numbers = _body(file, chain(top, rows), (len(lines), width), comments)
     reading.report(f"Lines of {file} that were skipped as titles or comments", comments)
 
     may_hold_commas = delimiter != "," or b'"' in data
@@ -113,25 +114,23 @@ def _find_delimiter(lines: list[str]) -> str:
 
 def _rows(file: str, lines: list[str], delimiter: str, reading: Reading) -> Iterator[_Row]:
     """The rows that are not empty, each with the line on which it starts."""
-    done = 0
+    done, ended = 0, False
 
     def source() -> Iterator[str]:
-        nonlocal done
+        nonlocal done, ended
         for done, line in enumerate(reading.track(lines), 1):
             # Cells take the lines' place in memory.
             lines[done - 1] = ""
             yield line + "\n"
-        # Only a quotation that is still open swallows this.
-        yield _NO_DELIMITER * 2
+        ended = True
 
     start = 1
     try:
         for cells in _split(source(), delimiter):
-            if start > len(lines):
-                return
+            # Only an open quotation reads past the last line before it gives its row.
+            if ended:
+                raise csv.Error
             if any(map(str.strip, cells)):
-                if done == len(lines) and done > start:
-                    raise csv.Error
                 yield start, cells
             start = done + 1
     except csv.Error as error:
@@ -204,9 +203,13 @@ def _names(file: str, header: _Row, width: int) -> list[str]:
 
 
 def _body(
-    file: str, rows: Iterator[_Row], width: int, comments: list[int]
+    file: str, rows: Iterator[_Row], most: tuple[int, int], comments: list[int]
 ) -> tuple[np.ndarray, np.ndarray]:
-    chunks, numbers = [], []
+    """The cells, and each row's line. `most` bounds the number of rows, and gives the width."""
+    height, width = most
+    # Each column is contiguous, since columns are converted one at a time.
+    columns = np.empty((width, min(height, MAX_VALUES // width)), StringDType())
+    numbers = []
     while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
         kept = []
         for line, cells in chunk:
@@ -217,20 +220,14 @@ def _body(
                 hint = "; is the file cut off?" if len(cells) < width else ""
                 cause = f"the rows have {width:,} cells, but this one has {len(cells):,}{hint}"
                 raise FormatError(at(file, line), cause)
-            kept.append(cells[:width])
+            kept.append([*map(str.strip, cells[:width])])
             numbers.append(line)
-        chunks.append(as_cells(kept).reshape(-1, width).T)
         check_limit(file, len(numbers) * width, MAX_VALUES, "cells or more")
+        if kept:
+            columns.T[len(numbers) - len(kept) : len(numbers)] = kept
     if not numbers:
         raise FormatError(file, "the table has no rows below its header")
-    # Each column is contiguous, since columns are converted one at a time.
-    columns = np.empty((width, len(numbers)), chunks[0].dtype)
-    end = len(numbers)
-    while chunks:
-        part = chunks.pop()
-        columns[:, end - part.shape[1] : end] = part
-        end -= part.shape[1]
-    return columns.T, np.array(numbers)
+    return columns.T[: len(numbers)], np.array(numbers)
 
 
 def _find_marks(
