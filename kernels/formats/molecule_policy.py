@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from rdkit import Chem
 
 from kernels.formats.errors import check_limit
@@ -13,6 +14,7 @@ from kernels.graphs.graph import MAX_ORDER
 MAX_RINGS = 200
 NO_RING = "acyclic"
 
+_BOND_NAMES = {kind: name.lower() for name, kind in Chem.BondType.names.items()}
 _STEPS = Chem.SanitizeFlags
 # Bonds to metals stay as they were written.
 _STRICT = _STEPS.SANITIZE_ALL ^ _STEPS.SANITIZE_CLEANUP_ORGANOMETALLICS
@@ -23,8 +25,10 @@ _LENIENT = _STRICT ^ _STEPS.SANITIZE_PROPERTIES ^ _STEPS.SANITIZE_KEKULIZE
 class Molecule:
     """`unusual`: it fails RDKit's valence or ring rules. `stripped`: it lost a fragment."""
 
-    atoms: list[dict[str, object]]
-    bonds: list[tuple[tuple[int, int], str]]
+    elements: list[str]
+    charges: list[int]
+    ends: np.ndarray
+    bond_types: list[str]
     scaffold: str
     unusual: bool
     stripped: bool
@@ -63,17 +67,14 @@ def _standardize(parsed: Any, options: ReadOptions) -> Molecule:
         molecule = Chem.AddHs(molecule)
 
     ranks = list(Chem.CanonicalRankAtoms(molecule, includeChirality=False, includeIsotopes=False))
-    atoms = map(molecule.GetAtomWithIdx, sorted(range(len(ranks)), key=ranks.__getitem__))
-    bonds = map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
+    atoms = [molecule.GetAtomWithIdx(index) for index in np.argsort(ranks).tolist()]
+    bonds = [molecule.GetBondWithIdx(index) for index in range(molecule.GetNumBonds())]
+    ends = [(ranks[bond.GetBeginAtomIdx()], ranks[bond.GetEndAtomIdx()]) for bond in bonds]
     return Molecule(
-        [{"element": atom.GetSymbol(), "charge": atom.GetFormalCharge()} for atom in atoms],
-        [
-            (
-                (ranks[bond.GetBeginAtomIdx()], ranks[bond.GetEndAtomIdx()]),
-                bond.GetBondType().name.lower(),
-            )
-            for bond in bonds
-        ],
+        [atom.GetSymbol() for atom in atoms],
+        [atom.GetFormalCharge() for atom in atoms],
+        np.array(ends, np.intp).reshape(-1, 2),
+        [_BOND_NAMES[bond.GetBondType()] for bond in bonds],
         scaffold or NO_RING,
         unusual,
         stripped,

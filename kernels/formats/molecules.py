@@ -1,8 +1,8 @@
 """SDF files and SMILES tables, through RDKit. Both give the same graph for the same molecule."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from kernels.datasets import GraphDataset
 from kernels.formats.columns import Column, as_cells
 from kernels.formats.errors import MAX_ITEMS, FormatError, at, check_limit
 from kernels.formats.files import Files, lines_of
-from kernels.formats.graph_collector import GraphCollector
+from kernels.formats.graph_assembly import RawGraphs
 from kernels.formats.items import ID_NAMES
 from kernels.formats.molecule_policy import Molecule, standardize
 from kernels.formats.options import Reading, find_name, plain_name, sample
@@ -116,9 +116,6 @@ def _assemble(
     # A wrong choice of label is reported before the slow part.
     reading.choose("label", [column.name for column in facts], [], place)
     ids = id_column.ids() if id_column else np.arange(1, len(texts.cells) + 1).astype(str)
-    collector = GraphCollector()
-    collector.vertices.declared = {"element": "category", "charge": "category"}
-    collector.edges.declared = {"type": "category"}
     molecules: dict[int, Molecule] = {}
     unparsable = []
     with rdBase.BlockLogs():
@@ -127,13 +124,8 @@ def _assemble(
             molecule = standardize(parse(texts.cells[row], sanitize=False), where, reading.options)
             if molecule is None:
                 unparsable.append(f"{ids[row]} ({where.rpartition(', ')[2]})")
-                continue
-            graph = collector.add_graph(str(ids[row]), {}, where)
-            for atom, values in enumerate(molecule.atoms):
-                collector.add_vertex(graph, atom, values, where)
-            for ends, kind in molecule.bonds:
-                collector.add_edge(graph, ends, {"type": kind}, where)
-            molecules[row] = replace(molecule, atoms=[], bonds=[])
+            else:
+                molecules[row] = molecule
     if not molecules:
         raise FormatError(texts.place(0), "RDKit cannot parse this molecule, nor any other")
     reading.report("Left out, since RDKit cannot parse them", unparsable, warn=True)
@@ -142,8 +134,30 @@ def _assemble(
     stripped = [row for row, molecule in molecules.items() if molecule.stripped]
     reading.report("Molecules of which only the largest fragment is kept", ids[stripped])
 
-    facts = [column.take(np.array(list(molecules))) for column in facts]
-    if all(column.name != "scaffold" for column in facts):
-        scaffolds = as_cells([molecule.scaffold for molecule in molecules.values()])
-        facts.append(Column("scaffold", scaffolds, collector.graphs.place))
-    return replace(collector.raw(place), item_columns=facts).assemble(reading)
+    rows = np.array(list(molecules))
+    facts = [column.take(rows) for column in facts]
+    return _graphs(place, ids[rows], facts, list(molecules.values())).assemble(reading)
+
+
+def _graphs(
+    place: str, ids: np.ndarray, facts: list[Column], molecules: list[Molecule]
+) -> RawGraphs:
+    def column(name: str, parts: Iterable[Sequence[object]]) -> Column:
+        return Column(name, as_cells([*chain.from_iterable(parts)]), lambda _: place, "category")
+
+    if all(fact.name != "scaffold" for fact in facts):
+        facts = [*facts, column("scaffold", ([molecule.scaffold] for molecule in molecules))]
+    sizes = np.array([len(molecule.elements) for molecule in molecules])
+    starts = np.cumsum(sizes) - sizes
+    return RawGraphs(
+        place=place,
+        ids=ids,
+        item_columns=facts,
+        owners=np.repeat(np.arange(len(sizes)), sizes),
+        vertex_columns=[
+            column("element", (molecule.elements for molecule in molecules)),
+            column("charge", (molecule.charges for molecule in molecules)),
+        ],
+        ends=np.concatenate([m.ends + start for m, start in zip(molecules, starts, strict=True)]),
+        edge_columns=[column("type", (molecule.bond_types for molecule in molecules))],
+    )
