@@ -1,0 +1,126 @@
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.urls import path, reverse
+
+from experiments.kinds.study.case import Case
+from experiments.kinds.study.display import figures, item_page, pair_page, tables
+from experiments.kinds.study.display.places import item_url
+from experiments.kinds.study.display.report import StudyReport
+from experiments.kinds.study.loading import dataset_of
+from experiments.pages import Page
+from experiments.plots.graphs import gallery
+
+NOISE_MEASURES = {
+    "accuracy": "nested accuracy",
+    "tuned_accuracy": "accuracy at the best grid point",
+}
+GALLERY_SIZE = 8
+LISTED_MISTAKES = 60
+_PAIR = "data/<int:case>/pairs/<int:row>/<int:column>/"
+
+
+class StudyPage(Page):
+    report: StudyReport
+    template = "study/study.html"
+    fragments = {
+        name: f"study/{name}.html" for name in ("comparisons", "accuracy", "details", "spectrum")
+    }
+    urls = [
+        path("data/<int:case>/items/", item_page.find_item, name="study-find-item"),
+        path("data/<int:case>/items/<int:item>/", item_page.show_item, name="study-item"),
+        path("data/<int:case>/pairs/", pair_page.find_pair, name="study-find-pair"),
+        path(_PAIR, pair_page.show_pair, name="study-pair"),
+        path(f"{_PAIR}harder/", pair_page.search_harder, name="study-harder"),
+    ]
+
+    @cached_property
+    def case(self) -> Case:
+        cases = {str(case.number): case for case in self.report.cases}
+        return cases.get(self.options.get("case", ""), cases["0"])
+
+    @cached_property
+    def method(self) -> str:
+        return self.case.chosen_method(self.options.get("method"))
+
+    @property
+    def loaded(self) -> bool:
+        return "count" in self.case.state
+
+    def layout(self) -> Any:
+        return [self.case.number, self.loaded, self.method]
+
+    def figures(self) -> dict[str, Any]:
+        made = {}
+        for measure, label in NOISE_MEASURES.items() if self.report.sweep else ():
+            made[measure] = figures.noise_figure(self.report.sweep[0].method_names, measure, label)
+        if self.loaded:
+            made["matrix"] = figures.matrix_figure(self.case, self._link("study-find-pair"))
+            made["embedding"] = figures.embedding_figure(self.case, self._link("study-find-item"))
+            made["spectrum"] = figures.spectrum_figure()
+            if self.case.facts["kind"] == "graphs":
+                made["gallery"] = self._gallery()
+        return made
+
+    def _link(self, name: str) -> str | None:
+        url = reverse(name, args=[self.run.pk, self.case.number])
+        return None if self.read_only else f"{url}?method={self.method}"
+
+    def _gallery(self) -> Any:
+        """The first items of each class in turn, sorted by class."""
+        case, labels = self.case, self.case.items["labels"]
+        order = np.argsort(labels, kind="stable")
+        turns = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+        items = order[np.sort(np.argsort(turns, kind="stable")[:GALLERY_SIZE])].tolist()
+        return gallery(
+            dataset_of(case.data_spec, case.job.load),
+            items,
+            captions=[f"{case.items['ids'][item]} (class {labels[item]})" for item in items],
+            urls=None if self.read_only else [item_url(self.run, case, item) for item in items],
+        )
+
+    def data(self) -> dict[str, Any]:
+        sources: dict[str, Any] = {}
+        for measure in NOISE_MEASURES if self.report.sweep else ():
+            sources |= figures.noise_data(self.report.sweep, measure)
+        if self.loaded:
+            sources["matrix"] = {"image": [self.case.get("preview")[::-1]]}
+        if self.case.get("embedding") is not None:
+            sources |= figures.embedding_data(self.case, self.method)
+            sources |= figures.spectrum_data(self.case.get("eigenvalues"))
+        return sources
+
+    def context(self) -> dict[str, Any]:
+        case = self.case
+        context = {
+            "case": case,
+            "method": self.method,
+            "loaded": self.loaded,
+            "accuracy": tables.accuracy_table(case),
+            "lpp": tables.lpp_table(case),
+        }
+        if not self.loaded:
+            return context
+        (measure, member), digest = case.shown, case.facts["data"].get("digest", "")
+        classes = zip(case.state["classes"], case.state["class_counts"], strict=True)
+        return context | {
+            "shown": ", ".join(filter(None, [measure, case.members(measure)[member]])),
+            "negative_percent": 100 * case.state.get("negative_mass", 0),
+            "side": len(case.get("shown")),
+            "classes": list(classes),
+            "stored": self.run.setting.datasets.filter(content__pk=digest).only("name").first(),
+            "fits": tables.fits_table(case),
+            "confusion": tables.confusion_table(case, self.method),
+            **self._mistakes(),
+        }
+
+    def _mistakes(self) -> dict[str, Any]:
+        case, predicted = self.case, self.case.predicted(self.method)
+        truth = np.unique(case.items["labels"], return_inverse=True)[1]
+        wrong = np.flatnonzero((predicted >= 0) & (predicted != truth))
+        listed = [
+            (case.items["ids"][item], item_url(self.run, case, item, method=self.method))
+            for item in wrong[:LISTED_MISTAKES]
+        ]
+        return {"mistakes": listed, "more_mistakes": len(wrong) - len(listed)}

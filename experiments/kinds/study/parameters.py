@@ -1,0 +1,251 @@
+import math
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, field_validator, model_validator
+
+from experiments.kinds.parameters import FieldError, Many, Parameters, parameter
+from experiments.kinds.study.methods import BAG_METHODS, GRAPH_METHODS
+from kernels.bags.gram import Normalization
+from kernels.builtin.characters import MAX_NOISE
+from kernels.builtin.digits import check_digits
+from kernels.graphs.encoding import DEFAULT_ENCODING, MAX_PATH_LENGTH
+from kernels.graphs.search import MAX_EXACT_ORDER, Effort, Solver
+from kernels.real_bags.blocks import DEFAULT_NORMALIZATION
+from kernels.real_bags.scaling import Scaling
+
+MAX_FOLDS = 200
+MAX_FOLDS_IN_ALL = 400
+MAX_SIGMAS = 8
+MAX_SEED = 2**32 - 1
+
+DATASET_HELP = "Built-in or stored names; on the command line also a path."
+GraphMethod: Any = Literal[GRAPH_METHODS]
+BagMethod: Any = Literal[BAG_METHODS]
+
+
+class StudyParameters(Parameters):
+    dataset: Many[str]
+    methods: Many[str]
+    folds: int = parameter(
+        10,
+        "Folds",
+        "Stratified by class. As many as there are items is leave-one-out.",
+        symbol="k",
+        group="Cross-validation",
+        ge=2,
+        le=MAX_FOLDS,
+    )
+    repeats: int = parameter(
+        1, "Repeats", "Each deals the folds anew.", group="Cross-validation", ge=1, le=20
+    )
+    split: Literal["random", "given", "grouped"] = parameter(
+        "random",
+        "Split",
+        "Given: the folds, or the train, validation and test parts, that come with the data. "
+        "Grouped: random folds that keep each group together.",
+        group="Cross-validation",
+    )
+    column: str = parameter(
+        "",
+        "Split column",
+        "Holds the given folds or the groups. Empty: fold or split if given, scaffold if grouped.",
+        group="Cross-validation",
+    )
+    seed: int = parameter(
+        0,
+        "Seed",
+        "For the folds. Changing it reuses the similarities.",
+        group="Cross-validation",
+        ge=0,
+        le=MAX_SEED,
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "StudyParameters":
+        if self.split == "given" and self.repeats > 1:
+            raise FieldError("repeats", "must be 1 with given folds, which are always the same")
+        if self.split == "random" and self.column:
+            raise FieldError("column", "is not used by random folds: set split to given or grouped")
+        if self.folds * self.repeats > MAX_FOLDS_IN_ALL:
+            raise FieldError("repeats", f"times the folds must be at most {MAX_FOLDS_IN_ALL}")
+        return self
+
+
+def read_weights(text: str) -> dict[str, float]:
+    weights = {}
+    for part in filter(str.strip, text.split(",")):
+        name, _, number = (word.strip() for word in part.rpartition(":"))
+        try:
+            weights[name] = float(number)
+        except ValueError:
+            weights[name] = math.nan
+        if not (name and 0 <= weights[name] <= 1e6):
+            raise ValueError(f"{part.strip()} is not name:weight with a weight from 0 to 1,000,000")
+    return weights
+
+
+class GraphStudyParameters(StudyParameters):
+    dataset: Many[str] = parameter(["mutagenesis-188"], "Datasets", DATASET_HELP, group="Data")
+    methods: Many[GraphMethod] = parameter(
+        [name for name in GRAPH_METHODS if name != "RWK"],
+        "Methods",
+        "auto chooses among those before it in the inner folds; those after it are baselines. "
+        "as-given is a plain SVM on a precomputed matrix, and is left out for graphs.",
+        group="Data",
+    )
+    noise: Many[Annotated[float, Field(ge=0, le=MAX_NOISE)]] = parameter(
+        [2.0, 4.0, 6.0, 8.0, 10.0],
+        "Noise",
+        "For characters: the standard deviation of each point's displacement.",
+        symbol="σ",
+        group="Generated data",
+    )
+    digits: Many[Annotated[int, Field(ge=0, le=9)]] = parameter(
+        [0, 1], "Digits", "For digits: the classes.", group="Generated data"
+    )
+    effort: Effort = parameter(
+        "default", "Effort", "How hard each pair's matching is searched for.", group="Matching"
+    )
+    solver: Solver = parameter(
+        "auto",
+        "Solver",
+        f"hopfield is the paper's network; exact takes up to {MAX_EXACT_ORDER} vertices.",
+        group="Matching",
+    )
+    encoding: Literal["balanced", "paper"] = parameter(
+        "balanced",
+        "Encoding",
+        "paper: one-hot categories and raw numbers, to which only the weights apply.",
+        group="Matching",
+    )
+    vertex_weights: str = parameter(
+        "",
+        "Vertex attribute weights",
+        "As in charge:0,element:2. The default is 1, and 0 leaves an attribute out.",
+        group="Advanced",
+    )
+    edge_weights: str = parameter(
+        "", "Edge attribute weights", "Written like the vertices'.", group="Advanced"
+    )
+    edge_share: float = parameter(
+        DEFAULT_ENCODING.edge_share,
+        "Edge share",
+        "The edges' part of a typical graph's score.",
+        group="Advanced",
+        ge=0,
+        le=1,
+    )
+    numbers: Literal["gaussian", "product"] = parameter(
+        DEFAULT_ENCODING.numbers,
+        "Real attributes",
+        "Compared by a Gaussian of their distance, or by their product.",
+        group="Advanced",
+    )
+    bandwidth: float = parameter(
+        DEFAULT_ENCODING.bandwidth,
+        "Bandwidth",
+        "Scales the width of that Gaussian.",
+        group="Advanced",
+        ge=0.001,
+        le=1_000,
+    )
+    path_length: int = parameter(
+        DEFAULT_ENCODING.path_length,
+        "Path length",
+        "Vertices up to this many edges apart are joined, in a channel for each distance.",
+        group="Advanced",
+        ge=1,
+        le=MAX_PATH_LENGTH,
+    )
+    data_seed: int = parameter(
+        0,
+        "Data seed",
+        "For the characters, the digits' rotations and the solver's starts.",
+        group="Advanced",
+        ge=0,
+        le=MAX_SEED,
+    )
+
+    # What the paper's encoding has no use for.
+    balancing: ClassVar = ("edge_share", "numbers", "bandwidth", "path_length")
+
+    @model_validator(mode="after")
+    def _used_by_the_encoding(self) -> "GraphStudyParameters":
+        for name in self.balancing if self.encoding == "paper" else ():
+            if getattr(self, name) != getattr(DEFAULT_ENCODING, name):
+                raise FieldError(name, "does not apply to the paper's encoding")
+        return self
+
+    @field_validator("digits")
+    @classmethod
+    def _several_digits(cls, digits: list[int]) -> list[int]:
+        return check_digits(digits)
+
+    @field_validator("vertex_weights", "edge_weights")
+    @classmethod
+    def _readable_weights(cls, text: str) -> str:
+        read_weights(text)
+        return text
+
+
+class BagStudyParameters(StudyParameters):
+    dataset: Many[str] = parameter(
+        ..., "Datasets", "Stored names; on the command line also a path.", group="Data"
+    )
+    methods: Many[BagMethod] = parameter(
+        list(BAG_METHODS),
+        "Methods",
+        "auto chooses among those before it in the inner folds; those after it are baselines. "
+        "as-given is a plain SVM on a precomputed matrix, and is left out for bags.",
+        group="Data",
+    )
+    scaling: Scaling = parameter(
+        "standard",
+        "Feature scaling",
+        "standard: mean 0 and variance 1; range: from 0 to 1.",
+        group="Kernels",
+    )
+    sigma: Many[Annotated[float, Field(ge=1e-12, le=1e12)]] | None = parameter(
+        None,
+        "Bandwidths",
+        "Of the Gaussian instance kernel, chosen from in the inner folds. "
+        "Empty: a grid around the median distance between instances.",
+        symbol="σ",
+        group="Kernels",
+    )
+    normalization: Normalization = parameter(
+        DEFAULT_NORMALIZATION,
+        "Normalisation",
+        "For mean and assignment: by each bag's own kernel value, by its size, or not at all.",
+        group="Kernels",
+    )
+    lpp_splits: int = parameter(
+        40,
+        "LPP splits",
+        "Random splits for the satisfiability rate; 0 leaves it out.",
+        symbol="R",
+        group="Advanced",
+        ge=0,
+        le=200,
+    )
+    train_bags: Annotated[int, Field(ge=2, le=500)] | None = parameter(
+        None,
+        "LPP training bags",
+        "Empty: as many as leave little to chance.",
+        symbol="ℓ",
+        group="Advanced",
+    )
+    test_bags: Annotated[int, Field(ge=2, le=1_000)] | None = parameter(
+        None,
+        "LPP test bags",
+        "Empty: the rest, up to the paper's size.",
+        symbol="t",
+        group="Advanced",
+    )
+
+    @field_validator("sigma")
+    @classmethod
+    def _few_sigmas(cls, sigmas: list[float] | None) -> list[float] | None:
+        if sigmas and len(sigmas) > MAX_SIGMAS:
+            raise ValueError(f"has more than {MAX_SIGMAS} values")
+        return sigmas and sorted(sigmas)

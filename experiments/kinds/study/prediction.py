@@ -1,0 +1,139 @@
+"""A finished study's chosen model, fitted on all its items and applied to a new dataset.
+
+It plans the study's own similarities again, which costs nothing while they are stored, and so
+does not depend on that run being kept.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from experiments.datasets.services import policy_mismatch
+from experiments.kinds.base import Job, Kind, Load, Resolution, Stage, Task
+from experiments.kinds.parameters import FieldError, Parameters, parameter, validate
+from experiments.kinds.study.case import Case, cases_of
+from experiments.kinds.study.loading import Json, unpack_matrix
+from experiments.kinds.study.resolution import stored_data, stored_name, stored_names
+from experiments.kinds.study.similarities import note_matrices
+from experiments.kinds.study.validation import LISTED_CONTRIBUTORS, explained
+from experiments.lifecycle.jobs import job_of
+from experiments.models import Dataset, Run
+from experiments.storage import Arrays
+from kernels.formats.options import NO_COLUMN, ReadOptions
+from kernels.learning.classifiers import CLASSIFIERS
+from kernels.learning.prediction import predict
+from kernels.learning.search import GridPoint
+from kernels.learning.validation import class_numbers
+
+STUDY_KINDS = ("graph-study", "bag-study")
+
+
+class PredictionParameters(Parameters):
+    study: int = parameter(..., "Study", "The number of a finished study's run.", ge=1, le=2**53)
+    dataset: str = parameter(
+        ..., "New dataset", "A stored name; on the command line also a path. It needs no labels."
+    )
+    method: str = parameter(
+        "", "Method", "One of the study's, at its best grid point. Empty: auto, or else the first."
+    )
+    case: int = parameter(
+        1, "Training set", "Which of the study's datasets and noise levels, by place.", ge=1
+    )
+
+
+@dataclass(eq=False)
+class Prediction(Kind):
+    def resolve(self, parameters: Any) -> Resolution:
+        run, case = _studied(parameters)
+        names = case.method_names
+        method = parameters.method or case.chosen_method(None)
+        if method not in names:
+            raise FieldError("method", f"must be one of the study's: {', '.join(names)}")
+        new, stored = stored_data(parameters.dataset)
+        if new["kind"] != case.facts["kind"]:
+            held = f"holds {new['kind']}, but the study learned from {case.facts['kind']}"
+            raise FieldError("dataset", f"{parameters.dataset} {held}")
+        learned_from = _training_dataset(run, case)
+        if learned_from and (mismatch := policy_mismatch(learned_from, stored)):
+            raise FieldError("dataset", mismatch)
+        outcome = case.outcome(method)
+        classifier, measure = case.methods[outcome["best"]["method"]]
+        settings = {"measures": {measure: case.facts["measures"][measure]}, "shown": measure}
+        settings["member"] = outcome["best"]["point"][0]
+        training = {name: case.facts[name] for name in ("title", "kind", "data", "count")}
+        seconds = case.facts["seconds"] * 2 * new["count"] / case.facts["count"]
+        facts = {
+            "cases": [
+                {**training, **settings, "seconds": 0},
+                {**new, **settings, "seconds": seconds, "against": 0},
+            ],
+            "model": {**outcome["best"], "classifier": classifier},
+            "accuracy": {name: outcome[name] for name in ("accuracy", "low", "high")},
+        }
+        return Resolution(facts, [one.pk for one in (stored, learned_from) if one])
+
+    def describe(self, parameters: Any) -> str:
+        return f"{parameters.dataset}, predicted by study #{parameters.study}"
+
+    def size(self, parameters: Any, resolved: Json) -> str:
+        return f"{resolved['cases'][1]['count']:,} predictions"
+
+    def choices(self, name: str) -> Sequence[str] | None:
+        return stored_names("graphs", "bags") if name == "dataset" else None
+
+    def prepare_command(self, values: Json, owner: Any) -> Json:
+        if "dataset" not in values:
+            return values
+        like = _training_dataset(*_studied(validate(self.parameters, values)))
+        options = ReadOptions.model_validate({"label": NO_COLUMN})
+        return {
+            **values,
+            "dataset": stored_name(values["dataset"], owner, options=options, like=like),
+        }
+
+
+def _training_dataset(run: Run, case: Case) -> Dataset | None:
+    return run.setting.datasets.filter(content__pk=case.facts["data"].get("digest", "")).first()
+
+
+def _studied(parameters: Any) -> tuple[Run, Case]:
+    run = Run.objects.filter(pk=parameters.study, setting__kind__in=STUDY_KINDS).first()
+    if run is None or run.state != Run.State.DONE:
+        raise FieldError("study", f"run {parameters.study} is not a finished graph or bag study")
+    cases = cases_of(job_of(run))
+    if parameters.case > len(cases):
+        raise FieldError("case", f"must be at most {len(cases)} for this study")
+    case = cases[parameters.case - 1]
+    if case.facts["kind"] == "matrix":
+        raise FieldError("study", "is of a precomputed matrix, which says nothing about new items")
+    return run, case
+
+
+class PredictItems(Stage):
+    name = "predict-items"
+    activity = "Predicting"
+
+    def plan(self, job: Job) -> Iterator[Task]:
+        note_matrices(job)
+        training, new = cases_of(job)
+        model = job.resolved["model"]
+        inputs = {
+            "matrices": [case.matrix_key(*case.shown) for case in (training, new)],
+            "items": training.state["items"],
+            "classifier": model["classifier"],
+            "point": model["point"],
+        }
+        yield Task(inputs, seconds=0.1 + training.state["count"] ** 2 * 4e-7)
+
+    def compute(self, inputs: Json, load: Load) -> Mapping[str, Any]:
+        classes, labels = class_numbers(load(inputs["items"])["labels"])
+        similarities = np.vstack([unpack_matrix(load(key)) for key in inputs["matrices"]])
+        classifier, point = CLASSIFIERS[inputs["classifier"]], GridPoint(*inputs["point"])
+        made = predict(classifier, point, similarities, labels, len(classes))
+        rows = explained(made, np.arange(len(labels)), LISTED_CONTRIBUTORS)
+        return {**rows, "item": np.arange(len(made.predicted))}
+
+    def fold(self, job: Job, place: Any, result: Arrays) -> None:
+        """Pages read the result by its key."""

@@ -1,0 +1,45 @@
+from experiments.kinds.base import Preset
+
+_AS_IN_THE_PAPER = {
+    "encoding": "paper",
+    "methods": "PPC,PPC-RBF,SH,SH-RBF_N,SH-RBF_E,auto,RWK,majority",
+}
+
+PRESETS = (
+    Preset(
+        "mutagenesis-188",
+        "Mutagenesis 188",
+        "Mutagenic or not? Every classifier and baseline, beside the paper's figures.",
+        {"dataset": "mutagenesis-188"},
+    ),
+    Preset(
+        "mutagenesis-42",
+        "Mutagenesis 42",
+        "The small, harder subset, with five repeats.",
+        {"dataset": "mutagenesis-42", "repeats": "5"},
+    ),
+    Preset(
+        "characters",
+        "Characters under noise",
+        "X against Y, with more and more noise until accuracy falls. Needs no download.",
+        {"dataset": "characters", "noise": "2,4,6,8,10,15,20,30"},
+    ),
+    Preset(
+        "digits",
+        "Rotated digits",
+        "Handwritten zeros and ones from MNIST, turned at random.",
+        {"dataset": "digits"},
+    ),
+    Preset(
+        "paper",
+        "SH inner product (paper)",
+        "All of the paper's experiments in its encoding, with its tables beside ours.",
+        {"dataset": "characters,digits,mutagenesis-188,mutagenesis-42", **_AS_IN_THE_PAPER},
+    ),
+    Preset(
+        "paper-hopfield",
+        "Hopfield network (paper)",
+        "Table 1(b) in the paper's encoding, matched by its kind of network.",
+        {"dataset": "mutagenesis-188,mutagenesis-42", "solver": "hopfield", **_AS_IN_THE_PAPER},
+    ),
+)

@@ -1,0 +1,80 @@
+import pytest
+from experiments.datasets.services import import_path
+
+from experiments.kinds.parameters import InvalidParameters
+from experiments.kinds.study import PREDICTION
+from experiments.lifecycle.control import delete_run
+from experiments.lifecycle.launch import propose
+from tests.support.runs import finish, start
+from tests.support.studies import rows_of, write_bags
+
+STUDY = {"dataset": "molecules", "folds": "4", "methods": "SH,auto", "effort": "fast"}
+
+
+@pytest.fixture
+def unlabelled(member, molecules, tmp_path):
+    # The training data has no sulphur.
+    lines = ["id,smiles", "a,OC(=O)Cc1ccccc1C", "b,NC(=N)C1CCC1", "c,ClC(Cl)CC1CCSC1"]
+    (tmp_path / "new.csv").write_text("\n".join(lines))
+    return import_path(tmp_path / "new.csv", member, name="new")
+
+
+@pytest.mark.parametrize("method", ["", "PPC-RBF", "WL", "RWK"])
+def test_new_molecules_are_classified(member, unlabelled, method):
+    study = finish(member, "graph-study", {**STUDY, "methods": f"{method},SH,auto"})
+    run = finish(member, "predict", {"study": study.pk, "dataset": "new", "method": method})
+    rows = rows_of(run)
+    assert [(row["id"], row["class"]) for row in rows] == [
+        ("a", "acid"),
+        ("b", "amidine"),
+        ("c", "halide"),
+    ]
+    assert all(float(row["score"]) > 0 for row in rows)
+
+
+def test_a_prediction_leads_to_its_matchings_even_without_its_study(
+    member, member_client, unlabelled
+):
+    study = finish(member, "graph-study", STUDY)
+    run = finish(member, "predict", {"study": study.pk, "dataset": "new"})
+    assert not run.units.filter(stage="study-blocks", place__0=0).exclude(seconds=None)
+    delete_run(study)
+    url = member_client.get(run.get_absolute_url()).context["rows"][2][0]
+    largest = member_client.get(url).context["contributions"][0]
+    pair = member_client.get(largest["pair_url"]).context
+    assert [side["id"] for side in pair["sides"]] == ["c", largest["id"]]
+    assert pair["matched"].adds_up
+    assert member_client.get(largest["item_url"]).status_code == 200
+
+
+@pytest.mark.parametrize("method", ["assignment", "miles"])
+def test_new_bags_get_the_training_scaling(member, member_client, bags, tmp_path, method):
+    values = {"dataset": "bags", "folds": "4", "methods": method, "lpp_splits": "0"}
+    study = finish(member, "bag-study", values)
+    path = write_bags(tmp_path / "all.csv", seed=1, labelled=False)
+    import_path(path, member, name="all")
+    (tmp_path / "few.csv").write_text(path.read_text().partition("\nb2,")[0])
+    import_path(tmp_path / "few.csv", member, name="few")
+    runs = [
+        finish(member, "predict", {"study": study.pk, "dataset": name}) for name in ("all", "few")
+    ]
+    whole, few = map(rows_of, runs)
+    assert sum(row["class"] == str(bag % 2) for bag, row in enumerate(whole)) >= 28
+    scores = [float(row["score"]) for row in whole]
+    assert [float(row["score"]) for row in few] == pytest.approx(scores[:2])
+    assert (
+        "instances"
+        in member_client.get(f"/runs/{runs[1].pk}/data/1/pairs/1/29/").context["figures"]
+    )
+
+
+def test_refusals(member, unlabelled, bags):
+    study, waiting = finish(member, "graph-study", STUDY), start(member, "graph-study", STUDY)
+    for change, words in [
+        ({"study": waiting.pk}, "study: run .* is not a finished"),
+        ({"dataset": "bags"}, "dataset: bags holds bags"),
+        ({"method": "PPC"}, "method: must be one of"),
+        ({"case": 2}, "case: must be at most 1"),
+    ]:
+        with pytest.raises(InvalidParameters, match=words):
+            propose(PREDICTION, {"study": study.pk, "dataset": "new", **change})
