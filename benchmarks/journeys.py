@@ -40,9 +40,8 @@ def main() -> None:
 
         whole, done = click_preset(page, "Phase transition (paper)", WHOLE_MAP, DONE)
         print(f"Phase transition (paper): whole map after {whole:.1f} s, done after {done:.0f} s")
-        print(
-            f"Mutagenesis 188: full table after {click_preset(page, 'Mutagenesis 188', DONE)[0]:.1f} s"
-        )
+        [done] = click_preset(page, "Mutagenesis 188", DONE)
+        print(f"Mutagenesis 188: full table after {done:.1f} s")
         title = "Does matching remove the phase transition?"
         print(f"{title} Done after {click_preset(page, title, DONE)[0]:.0f} s")
     with new_lab() as lab:

@@ -108,9 +108,8 @@ def under_load(visitor: Visitor) -> None:
     )
     print(f"95th percentile {slow:.0f} ms, {len(errors)} errors, {locked} locks.")
     small = visitor.launch(SMALL_MAP | {"seed": 1})
-    print(
-        f"A small run behind them starts after {wall_seconds(visitor.wait, small, 'running', 'done'):.1f} s."
-    )
+    waited = wall_seconds(visitor.wait, small, "running", "done")
+    print(f"A small run behind them starts after {waited:.1f} s.")
 
 
 def main() -> None:

@@ -95,9 +95,8 @@ def main() -> None:
     print(f"{'':16}{'ms a problem':>14}{'times faster':>14}")
     for name in ("plain script", "independent", "coupled"):
         print(f"{name:16}{1e3 * mean[name]:14.2f}{mean['plain script'] / mean[name]:14.1f}")
-    print(
-        f"The independent kernel takes {mean['its kernel'] / mean['matmul and exp']:.2f} times a bare matmul and exp."
-    )
+    ratio = mean["its kernel"] / mean["matmul and exp"]
+    print(f"The independent kernel takes {ratio:.2f} times a bare matmul and exp.")
     print(f"Verdicts agree on {sum(verdicts_agree)} of {len(verdicts_agree)} problems; ", end="")
     print(f"test mistakes differ by at most {widest_gap} of 200.")
 

@@ -47,14 +47,17 @@ def through_celery(processes: int) -> tuple[float, float]:
 
 
 def cost_of_a_unit() -> None:
-    with Postgres(durable=True) as postgres, Redis() as redis:
-        with new_lab(MIPT_DATABASE_URL=postgres.new_database(), MIPT_REDIS_URL=redis.url) as lab:
-            visitor, server = Visitor(lab, lab.up(2)), psutil.Process(postgres.process.pid)
-            visitor.results(visitor.launch(SMALL_MAP))
-            before = cpu_seconds(server)
-            tiny = {"relevant_pos": 4, "relevant_neg": 0, "problems": TINY_UNITS}
-            wall = await_quietly(visitor, visitor.launch(SMALL_MAP | tiny))
-            each = (cpu_seconds(server) - before) / TINY_UNITS
+    with (
+        Postgres(durable=True) as postgres,
+        Redis() as redis,
+        new_lab(MIPT_DATABASE_URL=postgres.new_database(), MIPT_REDIS_URL=redis.url) as lab,
+    ):
+        visitor, server = Visitor(lab, lab.up(2)), psutil.Process(postgres.process.pid)
+        visitor.results(visitor.launch(SMALL_MAP))
+        before = cpu_seconds(server)
+        tiny = {"relevant_pos": 4, "relevant_neg": 0, "problems": TINY_UNITS}
+        wall = await_quietly(visitor, visitor.launch(SMALL_MAP | tiny))
+        each = (cpu_seconds(server) - before) / TINY_UNITS
     print(f"PostgreSQL spends {1e3 * each:.1f} ms of CPU on a unit's claim and commit.")
     print(f"One run of tiny units went through {TINY_UNITS / wall:.0f} units a second.")
 

@@ -12,7 +12,7 @@ from experiments.tables import Table
 
 @dataclass(frozen=True)
 class Comparison:
-    """Several runs of one kind side by side. `captions` go with `figures`; `selectors` are menus."""
+    """Runs of one kind side by side. `captions` go with `figures`; `selectors` are menus."""
 
     figures: Mapping[str, Any] = field(default_factory=dict)
     captions: Mapping[str, str] = field(default_factory=dict)

@@ -46,6 +46,10 @@ class Table:
         body = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
         return "\n".join(filter(None, [self.title, *body, self.note]))
 
+    def as_markdown(self) -> str:
+        lines = [self.columns, ["---"] * len(self.columns), *self.shown_rows()]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
     def as_csv(self) -> str:
         buffer = io.StringIO()
         rows = [self.columns, *self.rows]

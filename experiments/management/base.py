@@ -40,6 +40,8 @@ class LabCommand(BaseCommand):
             super().run_from_argv(argv)
         except KeyboardInterrupt:
             raise SystemExit(130) from None
+        except BrokenPipeError:  # as after `| head`; Python would complain again on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def lab_owner() -> Any:

@@ -55,9 +55,6 @@ def work_with_progress(run: Run, workers: int) -> None:
 def work_and_report(run: Run, workers: int, csv: Path | None, out: OutputWrapper) -> None:
     work_with_progress(run, workers)
     report = kind_of(run).report(run)
-    out.write(f"Run {run.pk}, {run.name}: done in {run.wall_seconds or 0:.1f} s.")
-    for table in report.overview():
-        out.write(f"\n{table.as_text()}")
     if csv:
         try:
             csv.write_text(report.tables()["results"]().as_csv(), encoding="utf-8", newline="")
@@ -65,3 +62,6 @@ def work_and_report(run: Run, workers: int, csv: Path | None, out: OutputWrapper
             raise CommandError(
                 f"Cannot write {csv}: {error.strerror}. The run is stored."
             ) from None
+    out.write(f"Run {run.pk}, {run.name}: done in {run.wall_seconds or 0:.1f} s.")
+    for table in report.overview():
+        out.write(f"\n{table.as_text()}")

@@ -68,7 +68,7 @@ def test_from_a_map_to_a_cell_to_a_finer_map_to_a_comparison(page):
     expect(page.get_by_role("heading", name="The LPP is")).to_be_visible()
     expect(page.locator("[data-figure=scatter] canvas").first).to_be_visible()
 
-    page.get_by_role("link", name="← Phase map").click()
+    page.get_by_role("link", name="← n = 4,8,12").click()
     page.wait_for_selector("body[data-drawn]")
     page.get_by_label("Up").select_option("")
     expect(page.get_by_text("Bands and bars are 95% intervals")).to_be_visible()

@@ -5,6 +5,7 @@ from typing import Any
 
 from experiments.kinds.base import Job, Kind, RunFailure
 from experiments.kinds.parameters import as_text
+from experiments.kinds.phase_map.display.names import symbol_of
 from experiments.kinds.phase_map.explanation import Explain
 from experiments.kinds.phase_map.grid import Grid
 from experiments.kinds.phase_map.parameters import CellParameters, MapParameters
@@ -17,11 +18,11 @@ class PhaseMap(Kind):
     def describe(self, parameters: Any) -> str:
         fields = self.parameters.model_fields
         changes = [
-            f"{name}={as_text(value)}"
+            f"{symbol_of(name)} = {as_text(value)}"
             for name, value in parameters.model_dump().items()
             if value != fields[name].default
         ]
-        return f"{self.title}: {' '.join(changes[:4])}{' …' * (len(changes) > 4)}".rstrip(": ")
+        return "; ".join([*changes[:6], *["…"] * (len(changes) > 6)]) or "Table 1's setting"
 
     def size(self, parameters: Any, resolved: dict[str, Any]) -> str:
         cells = Grid(parameters.model_dump()).possible_cells

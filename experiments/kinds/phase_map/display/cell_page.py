@@ -8,7 +8,8 @@ import numpy as np
 
 from experiments.kinds.parameters import as_text
 from experiments.kinds.phase_map.display.cell_figures import CLASSES, cell_figures
-from experiments.kinds.phase_map.display.view import FIRST_CHOICES, caption
+from experiments.kinds.phase_map.display.names import caption
+from experiments.kinds.phase_map.display.view import FIRST_CHOICES
 from experiments.kinds.phase_map.grid import PLANE, Grid
 from experiments.pages import Page
 from experiments.reports import Report

@@ -8,8 +8,9 @@ from bokeh.models import ColumnDataSource
 
 from experiments.kinds.phase_map.display.map_data import landscape_data
 from experiments.kinds.phase_map.display.map_figures import MEASURES, MapFigures
+from experiments.kinds.phase_map.display.names import caption
 from experiments.kinds.phase_map.display.report import MapReport
-from experiments.kinds.phase_map.display.view import View, caption
+from experiments.kinds.phase_map.display.view import View
 from experiments.pages import Comparison
 from experiments.storage import Arrays
 from kernels.learning.proportions import difference_interval
@@ -44,7 +45,10 @@ def compare_maps(reports: Sequence[MapReport], options: Mapping[str, str]) -> Co
         {
             key: text
             for name, label in MEASURES.items()
-            for key, text in [(name, f"{label}."), (f"{name}-change", f"Its change. {noise}.")]
+            for key, text in [
+                (name, f"{label}."),
+                (f"{name}-change", f"Change in {label}. {noise}."),
+            ]
         },
         selectors=[menu for menu in view.selectors() if menu["name"] != "series"],
         note=" ".join(

@@ -7,7 +7,8 @@ from bokeh import models
 from bokeh.layouts import gridplot
 
 from experiments.kinds.parameters import as_text
-from experiments.kinds.phase_map.display.view import View, caption, label_of, symbol_of
+from experiments.kinds.phase_map.display.names import caption, label_of, symbol_of
+from experiments.kinds.phase_map.display.view import View
 from experiments.plots.parts import colour_bar, empty_source, legend, new_plot
 from experiments.plots.style import CATEGORY_COLOURS, DIVERGING, MARKERS, MUTED, SEQUENTIAL
 

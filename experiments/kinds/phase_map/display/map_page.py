@@ -9,8 +9,9 @@ from experiments.kinds.phase_map.display import actions
 from experiments.kinds.phase_map.display.comparison import compare_maps
 from experiments.kinds.phase_map.display.map_data import band_axis, band_data, landscape_data
 from experiments.kinds.phase_map.display.map_figures import MapFigures, band_widths
+from experiments.kinds.phase_map.display.names import label_of
 from experiments.kinds.phase_map.display.report import MapReport
-from experiments.kinds.phase_map.display.view import View, label_of
+from experiments.kinds.phase_map.display.view import View
 from experiments.pages import Comparison, Page
 
 
@@ -60,6 +61,7 @@ class MapPage(Page):
             "selectors": view.selectors(),
             "has_widths": band_axis(self.report, view),
             "has_diagonal": {view.x, view.y} == {"relevant_pos", "relevant_neg"},
+            "has_impossible": not possible.all(),
             "panels": len(view.axes[view.series]),
             "totals": totals,
             "fewest_problems": int(summary["problems"][possible].min()) if summary else 0,

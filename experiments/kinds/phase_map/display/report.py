@@ -8,7 +8,8 @@ import numpy as np
 
 from experiments.kinds.parameters import as_text
 from experiments.kinds.phase_map.display.cells import Cells
-from experiments.kinds.phase_map.display.view import View, symbol_of
+from experiments.kinds.phase_map.display.names import symbol_of
+from experiments.kinds.phase_map.display.view import View
 from experiments.kinds.phase_map.grid import PLANE, Grid
 from experiments.kinds.phase_map.stages import SolveProblems, gather
 from experiments.reports import Report
