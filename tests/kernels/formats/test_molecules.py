@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 from rdkit import Chem
 
+from kernels import sh_gram
 from kernels.formats.errors import FormatError
+from kernels.graphs.encoding import fit_encoder
 from tests.support.files import lines, read
 
 SMILES = {
@@ -61,6 +64,12 @@ def test_unparsable_and_unlabelled_records_are_listed():
 def test_smi_files_need_no_header():
     dataset = read({"m.smi": "CCO ethanol\nc1ccccc1 benzene\n"})
     assert (dataset.ids.tolist(), dataset.sizes.tolist()) == (["ethanol", "benzene"], [3, 6])
+
+
+def test_a_single_atom_can_be_predicted():
+    training, new = read(TABLE), read({"new.csv": "smiles\nC\n"})
+    gram = sh_gram(fit_encoder(training).encode(new), training.items)
+    assert np.isclose(gram[0, 0], 1)
 
 
 def test_a_truncated_sdf_is_refused():
