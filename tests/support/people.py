@@ -2,9 +2,8 @@
 
 import html
 import re
-from urllib.parse import urlsplit
+from urllib.parse import urljoin
 
-import requests
 from django.test import Client
 
 from mipt_site.accounts.api_tokens import make_token
@@ -49,35 +48,16 @@ def twice(field, password=PASSWORD):
     return {f"{field}1": password, f"{field}2": password}
 
 
-class Visitor(requests.Session):
-    """A browser without scripts, for a lab in processes of its own."""
-
-    def __init__(self, url, **options):
-        super().__init__()
-        self.url, self.trust_env = url, False
-        vars(self).update(options)
-
-    def request(self, method, url, **options):
-        url = url if urlsplit(url).scheme else self.url + url
-        return super().request(method, url, timeout=120, **options)
-
-    def submit(self, page, action=None, headers=None, **fields):
-        key = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.get(page).text)[1]
-        headers = {"Origin": self.url, **(headers or {})}
-        return self.post(
-            action or page, data={"csrfmiddlewaretoken": key, **fields}, headers=headers
-        )
-
-    def take_token(self):
-        token = shown_secret(self.submit("/account/", "/account/tokens/", label="test"))
-        self.headers["Authorization"] = f"Bearer {token}"
-        return token
+def submit(session, page, action, headers=None, **fields):
+    """Sends a form of `page` as a browser would, over a `requests` session."""
+    key = re.search(r'csrfmiddlewaretoken" value="(\w+)', session.get(page).text)[1]
+    origin = {"Origin": urljoin(page, "/").rstrip("/")}
+    form = {"csrfmiddlewaretoken": key, **fields}
+    return session.post(urljoin(page, action), form, headers=origin | (headers or {}))
 
 
-def owner_of(lab, **options):
-    """Signed in, and with a token."""
-    link = lab.link()
-    visitor = Visitor(link.partition("/enter/")[0], **options)
-    visitor.get(link).raise_for_status()
-    visitor.token = visitor.take_token()
-    return visitor
+def take_token(session, url):
+    """Makes a token on the account page, and sends it with the session's later requests."""
+    token = shown_secret(submit(session, f"{url}/account/", "tokens/", label="test"))
+    session.headers["Authorization"] = f"Bearer {token}"
+    return token
