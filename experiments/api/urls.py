@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import re_path
 from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
@@ -47,6 +48,7 @@ def api_urls(holder_of: Callable[[str], Any]) -> tuple[list[Any], str, str]:
         description=DESCRIPTION,
         urls_namespace="api",
         auth=token,
+        docs_decorator=require_safe,
         docs=Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
     )
     add_error_handlers(api)
