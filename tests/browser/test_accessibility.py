@@ -11,6 +11,7 @@ from tests.support.visitor import Visitor
 PHONE = {"width": 360, "height": 740}
 PAGES = [
     *("/", "/runs/", "/launch/phase-map/", "/runs/{map}/", "/compare/?run={map}&run={other_map}"),
+    *("/launch/graph-study/", "/runs/{study}/", "/runs/{study}/data/0/pairs/0/1/"),
     *("/datasets/", "/datasets/upload/", "/datasets/{dataset}/"),
     *("/account/", "/members/", "/status/", "/api/docs"),
     *("/admin/experiments/run/", "/admin/experiments/run/{map}/change/"),
@@ -28,7 +29,7 @@ WATCH_FOCUS = """selector => {
 
 
 @pytest.fixture(scope="module")
-def stored(live_lab):
+def stored(live_lab, data_folder):
     """The numbers of the runs and the dataset that the pages show."""
     session, api = Visitor(live_lab, live_lab.link()).session, f"{live_lab.url}/api"
     take_token(session, live_lab.url)
@@ -45,6 +46,7 @@ def stored(live_lab):
 
     return {
         "dataset": made("datasets", files={"files": ("accessible.csv", BAG_TABLE)}),
+        "study": run("graph-study", dataset="mutagenesis-42", effort="fast", methods="SH", folds=3),
         "map": run("phase-map", **SMALL_MAP),
         "other_map": run("phase-map", **SMALL_MAP, seed=1),
     }
@@ -91,7 +93,7 @@ def test_a_page_is_accessible(page, stored, path):
     if not path.startswith(("/admin/", "/api/", "/status/")):
         assert out_of_the_keyboards_reach(page) == []
     page.set_viewport_size(PHONE)
-    wait_for(lambda: not too_wide(page), seconds=20, what="the page to fit a phone")
+    wait_for(lambda: not too_wide(page), seconds=5, what="the page to fit a phone")
     assert findings(page) == []
 
 
