@@ -46,7 +46,9 @@ def stored(live_lab, data_folder):
 
     return {
         "dataset": made("datasets", files={"files": ("accessible.csv", BAG_TABLE)}),
-        "study": run("graph-study", dataset="mutagenesis-42", effort="fast", methods="SH", folds=3),
+        "study": run(
+            "graph-study", dataset="mutagenesis-42", effort="fast", methods="SH", repeats=1
+        ),
         "map": run("phase-map", **SMALL_MAP),
         "other_map": run("phase-map", **SMALL_MAP, seed=1),
     }

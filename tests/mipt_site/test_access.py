@@ -13,14 +13,19 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve, reverse
 
 from experiments.annotations import share
-from experiments.datasets.services import upload_dataset
+from experiments.datasets.services import import_path, upload_dataset
 from experiments.kinds.registry import all_kinds
+from experiments.models import Run
 from experiments.presets import save_preset
+from experiments.tokens import hash_token
 from mipt_site.accounts import members
 from mipt_site.accounts.api_tokens import make_token
 from mipt_site.accounts.models import Invitation
 from tests.support.people import BAG_TABLE, person, signed_in
 from tests.support.runs import SMALL_MAP, finish
+from tests.support.studies import write_molecules
+
+QUICK_STUDY = {"effort": "fast", "methods": "SH", "folds": 2, "repeats": 1}
 
 ADMINISTRATORS = {"administrator"}
 OWNER = {"owner", *ADMINISTRATORS}
@@ -55,6 +60,8 @@ RULES = {
     "run-cancel run-resume run-annotate run-share run-unshare": {"POST": OWNER},
     "run-delete": {"GET POST": OWNER},
     "phase-cell phase-add-problems phase-refine": {"POST": MEMBERS},
+    "study-find-item study-item study-find-pair study-pair": {"GET": MEMBERS},
+    "study-harder": {"POST": MEMBERS},
     "datasets dataset dataset-status": {"GET": MEMBERS},
     "dataset-upload": {"GET POST": MEMBERS},
     "dataset-read dataset-rename": {"POST": OWNER},
@@ -68,6 +75,8 @@ RULES = {
     "api:api-root api:unknown": {"GET POST": NO_ONE},
 }
 RULE_OF = {name: rule for names, rule in RULES.items() for name in names.split()}
+# What the pages that look up an item or a pair ask for.
+QUERY = {"item": 0, "x": 0, "y": 0}
 METHODS = ("GET", "POST", "PATCH", "DELETE")
 
 
@@ -94,7 +103,7 @@ class Doorstep:
         if role in MEMBERS:
             self.client.cookies[settings.SESSION_COOKIE_NAME] = self.sessions[role]
             headers["Authorization"] = f"Bearer {self.tokens[role]}"
-        query = {"share": self.link} if role == "link holder" else {}
+        query = QUERY | ({"share": self.link} if role == "link holder" else {})
         body = "{}" if path.startswith("/api/") else ""
         with transaction.atomic(), CaptureQueriesContext(connection) as queries:
             response = self.client.generic(method, path, body, headers=headers, query_params=query)
@@ -135,6 +144,7 @@ def world(member):
         "kind_name": "phase-map",
         "name": save_preset(all_kinds()["phase-map"], run, "Hers", owner).name,
     }
+    arguments |= {"case": 0, "item": 0, "row": 0, "column": 1}
     special = {"member-reactivate": {"member_id": gone.pk}}
     return SimpleNamespace(doorstep=doorstep, arguments=arguments, special=special, owner=owner)
 
@@ -144,7 +154,12 @@ def test_every_url_has_a_rule_and_every_rule_a_url():
 
 
 @pytest.mark.django_db
-def test_every_url_lets_in_just_those_whom_its_rule_names(world):
+def test_every_url_lets_in_just_those_whom_its_rule_names(world, tmp_path):
+    molecules = import_path(write_molecules(tmp_path / "molecules.csv"), world.owner)
+    study = finish(world.owner, "graph-study", QUICK_STUDY | {"dataset": molecules.name})
+    # One link for both runs, so that the link holder always holds the run's own.
+    Run.objects.update(share_hash=hash_token(world.doorstep.link))
+    world.special |= {name: {"run_id": study.pk} for name in RULE_OF if name.startswith("study-")}
     found, stated, walked = {}, {}, set()
     for name, route in all_urls():
         if name not in RULE_OF or route in walked:
