@@ -5,9 +5,11 @@ from experiments.kinds.parameters import InvalidParameters
 from experiments.kinds.study import PREDICTION
 from experiments.lifecycle.control import delete_run
 from experiments.lifecycle.launch import propose
+from kernels.formats.options import ReadOptions
 from tests.support.runs import finish, start
 from tests.support.studies import rows_of, write_bags
 
+UNLABELLED = ReadOptions(label="none")
 STUDY = {"dataset": "molecules", "folds": "4", "methods": "SH,auto", "effort": "fast"}
 
 
@@ -52,9 +54,9 @@ def test_new_bags_get_the_training_scaling(member, member_client, bags, tmp_path
     values = {"dataset": "bags", "folds": "4", "methods": method, "lpp_splits": "0"}
     study = finish(member, "bag-study", values)
     path = write_bags(tmp_path / "all.csv", seed=1, labelled=False)
-    import_path(path, member, name="all")
+    import_path(path, member, name="all", options=UNLABELLED)
     (tmp_path / "few.csv").write_text(path.read_text().partition("\nb2,")[0])
-    import_path(tmp_path / "few.csv", member, name="few")
+    import_path(tmp_path / "few.csv", member, name="few", options=UNLABELLED)
     runs = [
         finish(member, "predict", {"study": study.pk, "dataset": name}) for name in ("all", "few")
     ]
