@@ -61,7 +61,7 @@ def fit_path(
 
 
 def size_similarity(sizes: np.ndarray, training_sizes: np.ndarray) -> np.ndarray:
-    """Similarities that SH-RBF_E turns into a Gaussian kernel on the sizes."""
+    """Similarities that the classifier `size` turns into a Gaussian kernel on the sizes."""
     return 1 - np.subtract.outer(sizes, training_sizes) ** 2 / 2
 
 
@@ -98,6 +98,10 @@ def _proximity_distances(similarities: np.ndarray) -> np.ndarray:
     return squares[:, None] + squares[:count] - 2 * _proximity_products(similarities)
 
 
+def _distances(similarities: np.ndarray) -> np.ndarray:
+    return 2 * (1 - similarities)
+
+
 def _clipped(similarities: np.ndarray) -> np.ndarray:
     """Project every row on the training matrix's eigenvectors of positive eigenvalue."""
     values, vectors = eigh(similarities[: similarities.shape[1]], driver="evd")
@@ -110,8 +114,10 @@ CLASSIFIERS = {
     "PPC-RBF": Classifier(_proximity_distances, GAMMAS),
     "SH": Classifier(np.asarray),
     "SH-RBF_N": Classifier(lambda similarities: (1 - similarities) ** 2, GAMMAS),
-    "SH-RBF_E": Classifier(lambda similarities: 2 * (1 - similarities), GAMMAS),
+    "SH-RBF_E": Classifier(_distances, GAMMAS),
     "SH-clip": Classifier(_clipped),
+    # Items of equal size cannot be told apart at any cost, and trying takes libsvm long.
+    "size": Classifier(_distances, GAMMAS[1::2], COSTS[:3]),
     # An SVM that can tell no two items apart is left with its bias, which favours the larger class.
     "majority": Classifier(np.zeros_like, costs=(1.0,)),
 }

@@ -16,7 +16,7 @@ class Method(NamedTuple):
     measure: str
 
 
-_SIZE = {"size": Method("SH-RBF_E", "size"), "majority": Method("majority", "size")}
+_SIZE = {name: Method(name, "size") for name in ("size", "majority")}
 # By the kind of dataset. The classifier SH is a plain kernel SVM.
 METHODS = {
     "graphs": {

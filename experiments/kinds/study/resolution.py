@@ -1,5 +1,6 @@
 """From a study's parameters to its cases: which data, measures, methods and folds."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -63,9 +64,11 @@ def stored_data(name: str) -> tuple[Json, Dataset]:
 
 def stored_name(name: str, owner: Any, **options: Any) -> str:
     """For the command line: a path is imported, unless a dataset has that name."""
-    path = Path(name).expanduser()
-    if name in BUILTINS or Dataset.objects.filter(name=name).exists() or not path.exists():
+    if name in BUILTINS or Dataset.objects.filter(name=name).exists():
         return name
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not os.path.exists(path):  # noqa: PTH110 (pathlib's raises for an overlong name)
+        raise FieldError("dataset", f"there is no dataset, file or folder {name}")
     try:
         return import_path(path, owner, **options).name
     except DatasetError as error:

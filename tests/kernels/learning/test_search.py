@@ -67,8 +67,8 @@ def test_the_scale_and_offset_of_a_kernel_do_not_matter():
 def test_baselines():
     labels = np.repeat(["b", "a", "c"], [10, 30, 10])
     sizes = np.repeat([5.0, 20.0, 9.0], [10, 30, 10])
-    scores = cross_validate(size_similarity(sizes, sizes), labels, ["majority", "SH-RBF_E"])
-    assert (scores["majority"].accuracy, scores["SH-RBF_E"].accuracy) == (0.6, 1)
+    scores = cross_validate(size_similarity(sizes, sizes), labels, ["majority", "size"])
+    assert (scores["majority"].accuracy, scores["size"].accuracy) == (0.6, 1)
 
 
 def test_identical_items_give_the_majority_class():

@@ -11,7 +11,7 @@ from experiments.kinds.study.methods import AUTO, BASELINES
 from experiments.plots.parts import colour_bar, empty_source, legend, new_plot
 from experiments.plots.style import CATEGORY_COLOURS, INK, MARKERS, MUTED, SEQUENTIAL
 
-POINT_COLUMNS = ("x", "y", "item", "id", "label", "predicted")
+POINT_COLUMNS = ("x", "y", "pick", "id", "label", "predicted")
 # With more classes than this, a legend would leave no room for the plot.
 MAX_LEGEND_CLASSES = 16
 SPECTRUM_POINTS = 300
@@ -24,6 +24,8 @@ def matrix_figure(case: Case, pair_url: str | None) -> Any:
         x_label="class",
         grid=False,
         height=500,
+        # The colour bar is laid out before it has any values to label.
+        min_border_right=90,
         x_range=models.Range1d(0, side, bounds="auto"),
         y_range=models.Range1d(0, side, bounds="auto"),
         tags=[{"get": pair_url}] if pair_url else [],
@@ -48,7 +50,7 @@ def matrix_figure(case: Case, pair_url: str | None) -> Any:
     starts = np.flatnonzero(np.r_[True, labels[1:] != labels[:-1]])
     middles = (starts + np.r_[starts[1:], side]) / 2
     for axis, ticks in ((plot.below[0], middles), (plot.left[0], side - middles)):
-        axis.ticker = models.FixedTicker(ticks=ticks.tolist())
+        axis.ticker = models.FixedTicker(ticks=sorted(ticks.tolist()))
         texts = map(models.PlainText, labels[starts].tolist())
         axis.major_label_overrides = dict(zip(ticks.tolist(), texts, strict=True))
         axis.major_label_policy = models.NoOverlap()
@@ -65,7 +67,7 @@ def _hover_beside(plot: Any, renderer: Any, text: str, attachment: str) -> None:
 
 def embedding_figure(case: Case, item_url: str | None) -> Any:
     plot = new_plot(x_label="first component", y_label="second component", height=400)
-    link = [{"get": item_url, "column": "item"}] if item_url else []
+    link = [{"get": item_url, "column": "pick"}] if item_url else []
     classes, dots = case.state["classes"], []
     for number in range(len(classes)):
         # Colour and marker run out of step, so that 64 classes all differ.
@@ -95,7 +97,7 @@ def embedding_data(case: Case, method: str) -> dict[str, Any]:
     truth = np.unique(case.items["labels"], return_inverse=True)[1]
     values = [
         *points.T,
-        np.arange(len(truth)),
+        np.array([f"{item} {method}" for item in range(len(truth))]),
         case.items["ids"].astype(str),
         classes[truth],
         classes[predicted],

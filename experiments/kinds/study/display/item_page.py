@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET
 
 from experiments.kinds.study.case import Case
 from experiments.kinds.study.display.places import get_case, item_url, pair_url
-from experiments.kinds.study.loading import Json, dataset_of
+from experiments.kinds.study.loading import Json, dataset_of, matrix_entry
 from experiments.kinds.study.prediction import PredictItems
 from experiments.kinds.study.validation import PredictFolds
 from experiments.models import Run
@@ -21,15 +21,17 @@ DRAWN_CONTRIBUTORS = 4
 
 @require_GET
 def find_item(request: HttpRequest, run_id: int, case: int) -> HttpResponse:
-    """By its place, from a figure, or by its id, from a form."""
+    """By `id` and `method` from a form, or by the `pick` of a figure: a place and a method."""
     run, found = get_case(request, run_id, case)
-    by = "id" if "id" in request.GET else "item"
-    names = found.items["ids"] if by == "id" else np.arange(found.state["count"])
-    try:
-        item = names.astype(str).tolist().index(request.GET.get(by, "").strip())
-    except ValueError:
-        raise Http404("This dataset has no such item.") from None
-    return redirect(item_url(run, found, item, method=request.GET.get("method", "")))
+    if "id" in request.GET:
+        wanted, method = request.GET["id"].strip(), request.GET.get("method", "")
+        names = found.items["ids"]
+    else:
+        wanted, _, method = request.GET.get("pick", "").partition(" ")
+        names = np.arange(found.state["count"])
+    for item in np.flatnonzero(names.astype(str) == wanted):
+        return redirect(item_url(run, found, item, method=method))
+    raise Http404("This dataset has no such item.")
 
 
 @require_GET
@@ -96,6 +98,9 @@ def _explanation(run: Run, case: Case, item: int, key: str, choice: Json) -> Jso
     contributors, values = made["contributors"][counted].tolist(), made["contributions"][counted]
     kernel = {"kernel": choice["method"], "member": choice["point"][0]}
     query = kernel if case.facts["kind"] == "bags" else {}
+    measure = case.methods[choice["method"]].measure if "methods" in case.facts else case.shown[0]
+    matrix_key = measure != "size" and case.matrix_key(measure, choice["point"][0])
+    matrix = case.job.load(matrix_key) if matrix_key else None
     largest = np.abs(values).max(initial=0)
     contributions = [
         {
@@ -103,6 +108,7 @@ def _explanation(run: Run, case: Case, item: int, key: str, choice: Json) -> Jso
             "id": training.items["ids"][other],
             "label": training.items["labels"][other],
             "value": value,
+            "similarity": matrix and matrix_entry(matrix, item, other),
             "width": f"{abs(value) / largest:.1%}",
             "item_url": item_url(run, training, other),
             "pair_url": pair_url(run, case, item, other, **query),
@@ -115,5 +121,6 @@ def _explanation(run: Run, case: Case, item: int, key: str, choice: Json) -> Jso
         **{name: made[name].item() for name in ("score", "bias", "rest", "rest_count")},
         "pull": values.sum() + made["rest"],
         "choice": choice,
+        "has_similarities": bool(matrix),
         "contributions": contributions,
     }

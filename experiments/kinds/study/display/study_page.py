@@ -49,7 +49,7 @@ class StudyPage(Page):
         return "count" in self.case.state
 
     def layout(self) -> Any:
-        return [self.case.number, self.loaded, self.method]
+        return [self.case.number, self.loaded]
 
     def figures(self) -> dict[str, Any]:
         made = {}
@@ -64,8 +64,7 @@ class StudyPage(Page):
         return made
 
     def _link(self, name: str) -> str | None:
-        url = reverse(name, args=[self.run.pk, self.case.number])
-        return None if self.read_only else f"{url}?method={self.method}"
+        return None if self.read_only else reverse(name, args=[self.run.pk, self.case.number])
 
     def _gallery(self) -> Any:
         """The first items of each class in turn, sorted by class."""

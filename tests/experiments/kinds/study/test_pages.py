@@ -104,7 +104,7 @@ def test_places_that_do_not_exist(member, member_client, molecules):
         "1/items/0/",
         "0/items/36/",
         "0/items/?id=x",
-        "0/items/?item=-1",
+        "0/items/?pick=-1",
         "0/pairs/0/36/",
         "0/pairs/?x=nan&y=1",
     ):
