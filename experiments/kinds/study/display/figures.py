@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from bokeh import models
 
+from experiments.kinds.parameters import as_text
 from experiments.kinds.study.case import Case
+from experiments.kinds.study.loading import dataset_of
 from experiments.kinds.study.methods import AUTO, BASELINES
 from experiments.plots.parts import colour_bar, empty_source, legend, new_plot
 from experiments.plots.style import CATEGORY_COLOURS, INK, MARKERS, MUTED, SEQUENTIAL
+from kernels.builtin.characters import model_contour
 
 POINT_COLUMNS = ("x", "y", "pick", "id", "label", "predicted")
 # With more classes than this, a legend would leave no room for the plot.
@@ -50,14 +53,18 @@ def matrix_figure(case: Case, pair_url: str | None) -> Any:
     starts = np.flatnonzero(np.r_[True, labels[1:] != labels[:-1]])
     middles = (starts + np.r_[starts[1:], side]) / 2
     for axis, ticks in ((plot.below[0], middles), (plot.left[0], side - middles)):
-        axis.ticker = models.FixedTicker(ticks=sorted(ticks.tolist()))
-        texts = map(models.PlainText, labels[starts].tolist())
-        axis.major_label_overrides = dict(zip(ticks.tolist(), texts, strict=True))
-        axis.major_label_policy = models.NoOverlap()
+        _name_ticks(axis, ticks, labels[starts].tolist())
     borders = models.ColumnDataSource({"x": starts[1:], "y": side - starts[1:]})
     plot.add_glyph(borders, models.VSpan(x="x", line_color="white"))
     plot.add_glyph(borders, models.HSpan(y="y", line_color="white"))
     return plot
+
+
+def _name_ticks(axis: Any, ticks: np.ndarray, names: list[str]) -> None:
+    axis.ticker = models.FixedTicker(ticks=sorted(ticks.tolist()))
+    texts = map(models.PlainText, names)
+    axis.major_label_overrides = dict(zip(ticks.tolist(), texts, strict=True))
+    axis.major_label_policy = models.NoOverlap()
 
 
 def _hover_beside(plot: Any, renderer: Any, text: str, attachment: str) -> None:
@@ -143,6 +150,30 @@ def spectrum_data(eigenvalues: np.ndarray) -> dict[str, Any]:
         ]
         sources[sign] = {"x": ranks, "y": sizes[ranks - 1]}
     return sources
+
+
+def characters_figure(sweep: Sequence[Case]) -> Any:
+    """As in the paper's Figure 1: the models, then one corrupted copy at each noise level."""
+    classes = sweep[0].state["classes"]
+    columns = {"model": [model_contour(name) for name in classes]}
+    for case in sweep:
+        data = dataset_of(case.data_spec, case.job.load)
+        drawings = np.split(data.coordinates, data.vertex_bounds[1:-1])
+        firsts = np.unique(data.labels, return_index=True)[1]
+        columns[f"σ = {as_text(case.facts['noise'])}"] = [drawings[first] for first in firsts]
+    plot = new_plot(
+        grid=False, height=300, match_aspect=True, toolbar_location=None, outline_line_color=None
+    )
+    plot.left[0].visible = False
+    _name_ticks(plot.below[0], np.arange(len(columns)), list(columns))
+    for row, drawings in enumerate(zip(*columns.values(), strict=True)):
+        centred = [points - points.mean(axis=0) for points in drawings]
+        x, y = np.concatenate(
+            [0.44 * points / np.abs(points).max() + (at, -row) for at, points in enumerate(centred)]
+        ).T
+        dot = models.Scatter(size=4, fill_color=CATEGORY_COLOURS[row], line_color=None)
+        plot.add_glyph(models.ColumnDataSource({"x": x, "y": y}), dot)
+    return plot
 
 
 def noise_figure(methods: Sequence[str], measure: str, label: str) -> Any:

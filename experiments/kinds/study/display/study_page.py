@@ -55,6 +55,8 @@ class StudyPage(Page):
         made = {}
         for measure, label in NOISE_MEASURES.items() if self.report.sweep else ():
             made[measure] = figures.noise_figure(self.report.sweep[0].method_names, measure, label)
+        if self.loaded and self.report.sweep:
+            made["characters"] = figures.characters_figure(self.report.sweep)
         if self.loaded:
             made["matrix"] = figures.matrix_figure(self.case, self._link("study-find-pair"))
             made["embedding"] = figures.embedding_figure(self.case, self._link("study-find-item"))
