@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from experiments.lifecycle import control
-from experiments.models import Result, Run, Setting, Worker, WorkUnit
+from experiments.models import Dataset, Result, Run, Setting, Worker, WorkUnit
 
 
 class ReadOnlyAdmin(admin.ModelAdmin):
@@ -114,3 +114,14 @@ class ResultAdmin(ReadOnlyAdmin):
 @admin.register(Worker)
 class WorkerAdmin(ReadOnlyAdmin):
     list_display = ["name", "processes", "fingerprint", "only_run", "seen_at"]
+
+
+@admin.register(Dataset)
+class DatasetAdmin(ReadOnlyAdmin):
+    list_display = ["id", "name", "kind", "state", "owner", "created_at"]
+    list_display_links = ["id", "name"]
+    list_filter = ["kind", "owner"]
+    list_select_related = ["owner", "run"]
+    search_fields = ["name"]
+    # Not `content` or `upload`, which would be loaded whole to show their names.
+    fields = ["name", "owner", "kind", "state", "problem", "run", "options", "facts"]

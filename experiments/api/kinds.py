@@ -29,11 +29,12 @@ class LaunchOptions(BaseModel):
 def _launch_of(kind: Kind) -> type[BaseModel]:
     # The kind's model describes the values, but checks them only once a preset has been added.
     described = BeforeValidator(lambda values: values, json_schema_input_type=kind.parameters)
+    name: Any = Literal[kind.name]
     return create_model(
         f"{kind.name.title().replace('-', '')}Launch",
         __base__=LaunchOptions,
         __doc__=kind.description,
-        kind=(Literal[kind.name], ...),
+        kind=(name, ...),
         parameters=(Annotated[dict[str, Any], described], {}),
     )
 

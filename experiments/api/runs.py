@@ -1,5 +1,7 @@
 """Launching, watching, steering and downloading runs."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router, Status
 from ninja.errors import HttpError
@@ -20,7 +22,9 @@ from experiments.views.downloads import CONTENT_TYPES, file_response
 
 router = Router(tags=["Runs"])
 _EXAMPLES = {"requestBody": {"content": {"application/json": {"examples": launch_examples()}}}}
-_FILES = {"responses": {200: {"content": {media: {} for media in CONTENT_TYPES.values()}}}}
+_FILES: dict[str, Any] = {
+    "responses": {200: {"content": {media: {} for media in CONTENT_TYPES.values()}}}
+}
 
 
 @router.get("/runs", response=answers(200, RunPage, 422))

@@ -80,7 +80,7 @@ class Drawing:
                 circle = 1j - 1j * np.exp(np.linspace(0, 2j * np.pi, 17))
                 lines.append((edge, start + 0.06 * np.ptp(self.positions) * circle, True))
                 continue
-            shapes = [((0, 1), True)]
+            shapes: list[tuple[tuple[complex, ...], bool]] = [((0, 1), True)]
             if self.dataset.directed:
                 shapes.append(((0.58 + 0.06j, 0.7, 0.58 - 0.06j), True))
             if bonds is not None:

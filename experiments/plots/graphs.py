@@ -20,6 +20,7 @@ SHARE_COLOURS = SEQUENTIAL[-8::-1]
 HEIGHT, GALLERY_ROW_HEIGHT = 440, 190
 LEAST_LABELLED_SIZE = 13
 CAPTION_LENGTH = 28
+_NO_PARTNER: dict[str, Any] = {"x": np.nan, "y": np.nan, "about": "nothing"}
 
 
 def gallery(
@@ -97,7 +98,7 @@ def matching_figure(
         vertices, strokes = drawing.vertices(), drawing.strokes()
         matched = partners < len(opposite.positions)
         across = opposite.vertices()
-        for name, missing in [("x", np.nan), ("y", np.nan), ("about", "nothing")]:
+        for name, missing in _NO_PARTNER.items():
             vertices[f"partner_{name}"] = np.append(across[name], missing).take(
                 partners, mode="clip"
             )

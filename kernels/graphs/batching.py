@@ -16,7 +16,7 @@ BATCH_ENTRIES = 2**16
 
 @dataclass(frozen=True)
 class Layers:
-    """A graph's vertex attributes, its (n, n) edge planes that are not zero, and which those are."""
+    """A graph's vertex attributes, its non-zero (n, n) edge planes, and which those are."""
 
     vertices: np.ndarray
     planes: np.ndarray

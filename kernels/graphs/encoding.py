@@ -81,7 +81,7 @@ class Encoder:
                 f"with {channels} edge channels these graphs need {size >> 20:,} MB, and the limit "
                 f"is {MAX_ENCODED_BYTES >> 20:,} MB: use fewer graphs, edge attributes or paths"
             )
-        return [self._graph(dataset, index) for index in chosen]
+        return [self._graph(dataset, index) for index in chosen.tolist()]
 
     def _graph(self, dataset: GraphDataset, index: int) -> AttributedGraph:
         vertex_rows = slice(*dataset.vertex_bounds[index : index + 2])

@@ -40,9 +40,13 @@ class LoadData(Stage):
         """What describes the items; and a built-in dataset whole, since no other store has it."""
         dataset: Dataset
         if "builtin" in inputs:
-            folders = {"cache": settings.MIPT_DOWNLOADS, "mirror": settings.MIPT_MIRROR}
             with user_errors():
-                dataset = load_builtin(inputs["builtin"], **folders, **inputs["options"])
+                dataset = load_builtin(
+                    inputs["builtin"],
+                    cache=settings.MIPT_DOWNLOADS,
+                    mirror=settings.MIPT_MIRROR,
+                    **inputs["options"],
+                )
         else:
             dataset = dataset_of(inputs, load)
         arrays = {

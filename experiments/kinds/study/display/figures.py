@@ -45,7 +45,7 @@ def matrix_figure(case: Case, pair_url: str | None) -> Any:
         ("left", {"left": 0, "right": side, "bottom": side - places - 1, "top": side - places}),
         ("above", {"left": places, "right": places + 1, "bottom": 0, "top": side}),
     ]:
-        columns = {name: np.broadcast_to(edge, side).copy() for name, edge in edges.items()}
+        columns = {name: np.full(side, edge) for name, edge in edges.items()}
         strip = models.Quad(**{name: name for name in edges}, fill_color=None, line_color=None)
         strips = plot.add_glyph(models.ColumnDataSource(columns | names), strip)
         _hover_beside(plot, strips, "@id (class @label)", attachment)

@@ -29,7 +29,7 @@ def find_item(request: HttpRequest, run_id: int, case: int) -> HttpResponse:
     else:
         wanted, _, method = request.GET.get("pick", "").partition(" ")
         names = np.arange(found.state["count"])
-    for item in np.flatnonzero(names.astype(str) == wanted):
+    for item in np.flatnonzero(names.astype(str) == wanted).tolist():
         return redirect(item_url(run, found, item, method=method))
     raise Http404("This dataset has no such item.")
 

@@ -1,6 +1,6 @@
 import pytest
-from experiments.datasets.services import import_path
 
+from experiments.datasets.services import import_path
 from tests.support.studies import write_bags, write_molecules
 
 

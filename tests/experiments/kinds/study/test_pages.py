@@ -1,6 +1,6 @@
 import pytest
-from experiments.datasets.store import load_dataset
 
+from experiments.datasets.store import load_dataset
 from experiments.models import Run
 from kernels import sh_gram, sh_inner_product
 from tests.support.runs import finish, start, work

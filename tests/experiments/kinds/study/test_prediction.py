@@ -1,6 +1,6 @@
 import pytest
-from experiments.datasets.services import import_path
 
+from experiments.datasets.services import import_path
 from experiments.kinds.parameters import InvalidParameters
 from experiments.kinds.study import PREDICTION
 from experiments.lifecycle.control import delete_run

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+
 from experiments.datasets.services import import_path
 from experiments.datasets.store import load_dataset
-
 from experiments.kinds.parameters import InvalidParameters
 from experiments.kinds.study import BAG_STUDY, GRAPH_STUDY
 from experiments.kinds.study.resolution import _BUILTIN_SHAPES
