@@ -15,8 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from kernels import make_problem
 from kernels.bags.gram import BagKernel
+from kernels.bags.instance_kernels import POWER
 from kernels.bags.order import OrderParameters
-from kernels.bags.pooled import PooledGrams
+from kernels.bags.pooled import PooledGrams, SharedSums
 from kernels.bags.problems import draw_replicate
 from kernels.bags.sweep import Sweep
 
@@ -54,7 +55,7 @@ def bare_kernel(pairs: int) -> None:
     rows, columns = (rng.random(shape, np.float32) / 8 for shape in [(100, 32), (32, 640)])
     tile = np.empty((100, 640), np.float32)
     for _ in range(pairs // tile.size):
-        np.exp2(np.matmul(rows, columns, out=tile), out=tile)
+        POWER(np.matmul(rows, columns, out=tile), out=tile)
 
 
 def main() -> None:
@@ -72,8 +73,10 @@ def main() -> None:
     rng, verdicts_agree, widest_gap = np.random.default_rng(SEED), [], 0
     # The contenders take turns, so that a change in the machine's speed touches them alike.
     for replicate in range(ROUNDS):
+        shared: SharedSums = {}
         for near_miss in NEAR_MISSES:
-            timed("coupled", 315, sweep(near_miss, "coupled").run, replicate, POSITIVE, NEGATIVE)
+            panel = sweep(near_miss, "coupled")
+            timed("coupled", 315, panel.run, replicate, POSITIVE, NEGATIVE, shared)
         for _ in range(CELLS_IN_A_ROUND):
             pos, neg, near_miss = (
                 int(rng.choice(axis)) for axis in (POSITIVE, NEGATIVE, NEAR_MISSES)

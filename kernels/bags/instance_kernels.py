@@ -6,9 +6,14 @@ from numbers import Integral
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 from numpy.typing import DTypeLike
 
 InstanceKernelName = Literal["gaussian", "polynomial", "linear"]
+
+# exp2 takes half the time of exp where numpy has vector code for it, and thrice where it has none.
+_EXP2_CODE = opt_func_info("^exp2$").get("exp2", {}).get("ff", {}).get("current", "baseline")
+POWER, LOG_OF_BASE = (np.exp, 1.0) if "baseline" in _EXP2_CODE else (np.exp2, log(2))
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class InstanceKernel:
             rows = np.ones((count, dimension + 2), dtype)
             scaled = rows[:, :dimension]
             np.subtract(instances, centre, out=scaled)
-            scaled /= self.sigma * log(2) ** 0.5
+            scaled /= self.sigma * LOG_OF_BASE**0.5
             rows[:, -2] = np.einsum("ij,ij->i", scaled, scaled) / -2
             return rows, rows.T[[*range(dimension), -1, -2]]
         rows = np.ones((count, dimension + (self.name == "polynomial")), dtype)
@@ -50,7 +55,7 @@ class InstanceKernel:
         """The kernel values of all pairs."""
         tile = np.matmul(rows, columns, out=out)
         if self.name == "gaussian":
-            np.exp2(tile, out=tile)
+            POWER(tile, out=tile)
         elif self.name == "polynomial":
             # Repeated products are several times faster than np.power.
             base = tile.copy() if self.degree > 2 else tile

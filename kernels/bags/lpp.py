@@ -11,11 +11,16 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernels.bags.lpp_solvers import Proposer, propose_with_highs, propose_with_nnls
+from kernels.bags.lpp_solvers import (
+    Proposer,
+    propose_with_highs,
+    propose_with_newton,
+    propose_with_nnls,
+)
 
 LppSolver = Literal["auto", "highs"]
 _PROPOSERS: dict[str, tuple[Proposer, ...]] = {
-    "auto": (propose_with_nnls, propose_with_highs),
+    "auto": (propose_with_newton, propose_with_nnls, propose_with_highs),
     "highs": (propose_with_highs,),
 }
 
@@ -59,14 +64,13 @@ class Lpp:
                 return verdict
         # Search a little past the tolerance on either side, so that a proof has slack to spare.
         lenient = -1.1 if self.rough else 0.5
-        for propose in _PROPOSERS[solver]:
+        # Recomputing a rough matrix settles more than HiGHS would as a last resort.
+        for propose in _PROPOSERS[solver][: 2 if self.rough else None]:
             for share in (lenient, 1.1):
                 constraints, scales = self._constraints(share * self.tolerance)
                 alpha, farkas = propose(constraints, self.test_labels)
                 if verdict := self.check_separator(alpha / scales) or self.check_farkas(farkas):
                     return verdict
-            if self.rough:  # recomputing the matrix settles more than a second solver would
-                break
         return Verdict(None)
 
     def check_separator(self, alpha: np.ndarray) -> Verdict | None:

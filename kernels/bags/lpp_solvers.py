@@ -4,9 +4,39 @@ from collections.abc import Callable
 
 import highspy
 import numpy as np
+from scipy.linalg.lapack import dposv
 from scipy.optimize import nnls
 
 Proposer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+NEWTON_STEPS, RIDGE = 30, 1e-9
+STEP_LENGTHS = 0.5 ** np.arange(8)[:, None]
+
+
+def propose_with_newton(
+    constraints: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Ask for α ≥ 1 as well, and minimise the squares by which the inequalities are broken.
+
+    A fit's residuals are orthogonal to the columns: once none is negative they are a Farkas vector.
+    """
+    tests, trains = constraints.shape
+    system = np.eye(tests + trains, trains + 1, k=-tests)
+    system[:tests, :trains], system[:tests, trains] = constraints, labels
+    shortfalls = np.ones(len(system))
+    for _ in range(NEWTON_STEPS):
+        broken = shortfalls > 0
+        rows = system[broken]
+        normal = rows.T @ rows
+        normal.flat[:: trains + 2] += RIDGE
+        solution = dposv(normal.T, broken @ system, overwrite_a=True)[1]
+        residuals = 1 - system @ solution
+        farkas = residuals * broken
+        if residuals.max() < 1 or farkas.min() >= 0:
+            break
+        trials = shortfalls + STEP_LENGTHS * (residuals - shortfalls)
+        shortfalls = trials[np.vecdot(np.maximum(trials, 0), trials).argmin()]
+    return solution[:trains], farkas[:tests]
 
 
 def propose_with_nnls(constraints: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

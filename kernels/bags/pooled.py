@@ -4,7 +4,10 @@ The kernel is a sum over pairs of instances, and the cells' bags share their ins
 pair is computed once, and two products with the pools' membership marks give every cell's sum.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import product
+from operator import iadd
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,10 +15,11 @@ from numpy.typing import DTypeLike
 from kernels.bags.gram import BagKernel
 from kernels.bags.instance_kernels import InstanceKernel
 from kernels.bags.order import OrderParameters
+from kernels.bags.pieces import Piece
 from kernels.bags.problems import Pool, Replicate
 
-TILE_BYTES = 1 << 18
-CUBE_CENTRE = 0.5
+# Sums over the pieces that near_miss does not change, for the next panel to reuse.
+SharedSums = dict[tuple[object, ...], np.ndarray]
 
 
 def float32_suffices(kernel: InstanceKernel, order: OrderParameters) -> bool:
@@ -29,62 +33,28 @@ def float32_suffices(kernel: InstanceKernel, order: OrderParameters) -> bool:
 
 
 class _Side:
-    """One class's bags at several numbers of relevant instances."""
+    """One class's bags at several numbers of relevant instances.
+
+    With `split`, its relevant instances are a piece of their own, which no other panel has.
+    """
 
     def __init__(
-        self, pool: Pool, counts: Sequence[int], kernel: BagKernel, dtype: DTypeLike
+        self, pool: Pool, counts: Sequence[int], kernel: BagKernel, dtype: DTypeLike, split: bool
     ) -> None:
         instances, marks = pool.members(counts)
-        self.kernel = kernel.instance
-        self.bags, self.width, dimension = instances.shape
-        rows, self.columns = self.kernel.factors(
-            instances.reshape(-1, dimension), CUBE_CENTRE, dtype
-        )
-        self.rows = rows.reshape(self.bags, self.width, -1)
-        self.marks = marks.astype(dtype)
-        self.exact_marks = marks.astype(np.float64)
-        self.norms = np.full((len(counts), self.bags), 1.0)
+        cut = max(counts) if split else 0
+        self.pieces = [
+            Piece(instances[:, part], marks[:, part], kernel.instance, dtype)
+            for part in (slice(cut), slice(cut, None))
+            if marks[:, part].size
+        ]
+        self.unshared = self.pieces[0] if cut else None
+        self.norms = np.ones((len(counts), len(instances)))
         if kernel.normalization == "size":
             self.norms *= pool.size
         elif kernel.normalization == "self":
-            for bag in range(self.bags):
-                self.norms[:, bag] = np.sqrt(self._same_count_sums(bag, bag, bag + 1)[:, 0])
-
-    def within(self, training: int) -> np.ndarray:
-        """Kernel values inside the class, shaped (counts, bags, training bags)."""
-        sums = np.empty((len(self.marks), self.bags, training))
-        for bag in range(training):
-            sums[:, bag:, bag] = self._same_count_sums(bag, bag, self.bags)
-            sums[:, :bag, bag] = sums[:, bag, :bag]
-        return sums / (self.norms[:, :, None] * self.norms[:, None, :training])
-
-    def across(self, other: "_Side", training: int, first: int) -> np.ndarray:
-        """Values of the other class's bags from `first` on with this one's training bags,
-        shaped (own counts, other's counts, other's bags, training bags)."""
-        values = np.empty((len(self.marks), len(other.marks), other.bags - first, training))
-        for bag in range(training):
-            partial = self._sum_own_instances(bag, other, first, other.bags)
-            values[..., bag] = other.exact_marks @ partial.transpose(0, 2, 1)
-        values /= self.norms[:, None, None, :training]
-        values /= other.norms[:, first:, None]
-        return values
-
-    def _same_count_sums(self, bag: int, first: int, end: int) -> np.ndarray:
-        partial = self._sum_own_instances(bag, self, first, end)
-        return np.matvec(partial, self.exact_marks)
-
-    def _sum_own_instances(self, bag: int, other: "_Side", first: int, end: int) -> np.ndarray:
-        """Sums over this bag's instances, shaped (own counts, other's bags, their instances)."""
-        columns = other.columns[:, first * other.width : end * other.width]
-        rows, total = self.rows[bag], columns.shape[1]
-        step = max(TILE_BYTES // (self.width * rows.itemsize) // 64, 1) * 64
-        tile = np.empty((self.width, step), rows.dtype)
-        sums = np.empty((len(self.marks), total), rows.dtype)
-        for start in range(0, total, step):
-            part = columns[:, start : start + step]
-            values = self.kernel.tile(rows, part, out=tile if part.shape[1] == step else None)
-            np.matmul(self.marks, values, out=sums[:, start : start + step])
-        return sums.astype(np.float64).reshape(len(self.marks), end - first, other.width)
+            pairs = product(self.pieces, repeat=2)
+            self.norms = np.sqrt(sum(own.alone(other) for own, other in pairs))
 
 
 class PooledGrams:
@@ -97,21 +67,47 @@ class PooledGrams:
         relevant_neg: Sequence[int],
         kernel: BagKernel,
         dtype: DTypeLike,
+        shared: SharedSums | None = None,
     ) -> None:
-        positive = _Side(replicate.positive, relevant_pos, kernel, dtype)
-        negative = _Side(replicate.negative, relevant_neg, kernel, dtype)
+        positive = _Side(replicate.positive, relevant_pos, kernel, dtype, split=False)
+        negative = _Side(replicate.negative, relevant_neg, kernel, dtype, split=shared is not None)
         self._half = half = len(replicate.train_labels) // 2
-        self._positive = dict(zip(relevant_pos, positive.within(half), strict=True))
-        self._negative = dict(zip(relevant_neg, negative.within(half), strict=True))
-        self._to_positive = positive.across(negative, half, first=0)
-        self._to_negative = negative.across(positive, half, first=half)
+
+        def total(
+            sums: Callable[..., np.ndarray], own: _Side, other: _Side, *at: int
+        ) -> np.ndarray:
+            def of(pair: tuple[Piece, Piece]) -> np.ndarray:
+                if shared is None or negative.unshared in pair:
+                    return sums(*pair, *at)
+                key = (sums, *(piece.content for piece in pair), *at)
+                if key not in shared:
+                    shared[key] = sums(*pair, *at)
+                    shared[key].flags.writeable = False
+                return shared[key]
+
+            first, *rest = map(of, product(own.pieces, other.pieces))
+            return reduce(iadd, rest, np.require(first, requirements="W"))
+
+        def within(side: _Side) -> np.ndarray:
+            norms = side.norms[:, :, None] * side.norms[:, None, :half]
+            return total(Piece.within, side, side, half) / norms
+
+        def across(own: _Side, other: _Side, first: int) -> np.ndarray:
+            values = total(Piece.across, own, other, half, first)
+            values /= own.norms[:, None, None, :half]
+            values /= other.norms[:, first:, None]
+            return values
+
+        self._positive, self._negative = within(positive), within(negative)
+        self._to_positive = across(positive, negative, first=0)
+        self._to_negative = across(negative, positive, first=half)
         self._counts = list(relevant_pos), list(relevant_neg)
 
     def __call__(self, relevant_pos: int, relevant_neg: int) -> tuple[np.ndarray, np.ndarray]:
         """One cell's (ℓ, ℓ) training matrix and (t, ℓ) test matrix."""
         half = self._half
         row, column = self._counts[0].index(relevant_pos), self._counts[1].index(relevant_neg)
-        positive, negative = self._positive[relevant_pos], self._negative[relevant_neg]
+        positive, negative = self._positive[row], self._negative[column]
         cross = self._to_positive[row, column]
         return (
             _blocks(positive[:half], cross[:half].T, cross[:half], negative[:half]),

@@ -12,7 +12,7 @@ from kernels.bags.concept import NoRoomError
 from kernels.bags.gram import BagKernel
 from kernels.bags.lpp import Lpp, LppSolver
 from kernels.bags.order import OrderParameters
-from kernels.bags.pooled import PooledGrams, float32_suffices
+from kernels.bags.pooled import PooledGrams, SharedSums, float32_suffices
 from kernels.bags.problems import Problem, Replicate, Sampling, draw_replicate
 from kernels.bags.svm_error import Cost, count_mistakes, fit_costs
 
@@ -48,8 +48,13 @@ class Sweep:
     lpp_solver: LppSolver = "auto"
 
     def run(
-        self, replicate: int, relevant_pos: Sequence[int], relevant_neg: Sequence[int]
+        self,
+        replicate: int,
+        relevant_pos: Sequence[int],
+        relevant_neg: Sequence[int],
+        shared: SharedSums | None = None,
     ) -> Outcomes:
+        """Coupled sweeps that differ only in near_miss save work through one `shared`."""
         shape = len(relevant_pos), len(relevant_neg)
         outcomes = Outcomes(
             np.full(shape, NOT_DRAWN, np.int8),
@@ -66,11 +71,16 @@ class Sweep:
         for order, *cells in draws:
             with suppress(NoRoomError):
                 pools = draw_replicate(order, self.seed, replicate, self.sampling)
-                self._fill(outcomes, pools, *cells)
+                self._fill(outcomes, pools, shared, *cells)
         return outcomes
 
     def _fill(
-        self, outcomes: Outcomes, pools: Replicate, rows: dict[int, int], columns: dict[int, int]
+        self,
+        outcomes: Outcomes,
+        pools: Replicate,
+        shared: SharedSums | None,
+        rows: dict[int, int],
+        columns: dict[int, int],
     ) -> None:
         """`rows` and `columns` map places in `outcomes` to values of n and n′."""
         labels = pools.train_labels.astype(float), pools.test_labels.astype(float)
@@ -80,7 +90,7 @@ class Sweep:
             pooled = partial(PooledGrams, pools, kernel=self.kernel)
             rough = float32_suffices(self.kernel.instance, self.order)
             dtype = np.float32 if rough else np.float64
-            grams = pooled([*rows.values()], [*columns.values()], dtype=dtype)
+            grams = pooled([*rows.values()], [*columns.values()], dtype=dtype, shared=shared)
         else:
 
             def grams(pos: int, neg: int) -> tuple[np.ndarray, np.ndarray]:

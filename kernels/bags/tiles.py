@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from math import log
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
-from kernels.bags.instance_kernels import InstanceKernel
+from kernels.bags.instance_kernels import LOG_OF_BASE, POWER, InstanceKernel
 
 # About this many instances stand along a tile's sides.
 TILE_HEIGHT, TILE_WIDTH = 128, 512
@@ -82,7 +81,7 @@ class Tiler:
 
     def stack(self, bags: Sequence[np.ndarray]) -> Stack:
         rows, columns = self.kernel.factors(np.concatenate(bags), self.centre)
-        self.far |= self.gaussian and -2 * log(2) * rows[:, -2].min() > _FAR
+        self.far |= self.gaussian and -2 * LOG_OF_BASE * rows[:, -2].min() > _FAR
         return Stack(bags, rows, columns)
 
     def tiles(self, row: Group, column: Group) -> Iterator[np.ndarray]:
@@ -102,5 +101,5 @@ class Tiler:
         tile = base if len(self.scales) == 1 or not self.gaussian else np.empty_like(base)
         for scale in self.scales:
             if self.gaussian:
-                np.exp2(base if scale == 1 else np.multiply(base, scale, out=tile), out=tile)
+                POWER(base if scale == 1 else np.multiply(base, scale, out=tile), out=tile)
             yield tile

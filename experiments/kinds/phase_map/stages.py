@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from experiments.kinds.base import Job, Load, Stage, Task
-from experiments.kinds.phase_map.grid import Grid, sweep_of
+from experiments.kinds.phase_map.grid import PLANE, Grid, sweep_of
 from experiments.kinds.phase_map.workload import bundles, replicate_seconds
 from experiments.storage import Arrays
 from kernels.bags.band import measure_band
+from kernels.bags.pooled import SharedSums
 from kernels.bags.sweep import NOT_DRAWN, SATISFIABLE, UNDECIDED, UNSATISFIABLE
 
 
@@ -38,6 +40,10 @@ def block_outcomes(blocks: Sequence[Sequence[int]], result: Arrays) -> Iterator[
         }
         yield np.s_[panel, top:bottom, left:right], arrays
         start = end
+
+
+def _apart_from_near_miss(block: dict[str, Any]) -> dict[str, Any]:
+    return block | {"order": block["order"] | {"near_miss": None}}
 
 
 class SolveProblems(Stage):
@@ -72,10 +78,15 @@ class SolveProblems(Stage):
                 yield Task({"replicate": replicate, "blocks": blocks}, place, seconds)
 
     def compute(self, inputs: dict[str, Any], load: Load) -> Arrays:
-        outcomes = [
-            sweep_of(block).run(inputs["replicate"], block["relevant_pos"], block["relevant_neg"])
-            for block in inputs["blocks"]
-        ]
+        outcomes = []
+        for _, siblings in groupby(inputs["blocks"], key=_apart_from_near_miss):
+            blocks = list(siblings)
+            coupled = len(blocks) > 1 and blocks[0]["sampling"] == "coupled"
+            shared: SharedSums | None = {} if coupled else None
+            outcomes += [
+                sweep_of(block).run(inputs["replicate"], *(block[axis] for axis in PLANE), shared)
+                for block in blocks
+            ]
         return {
             name: np.concatenate([row for outcome in outcomes for row in getattr(outcome, name)])
             for name in ("verdicts", "mistakes", "capped")

@@ -20,7 +20,7 @@ MAX_PROBLEM_SECONDS = 600
 UNIT_SECONDS = 1.0
 BLOCKS_IN_A_UNIT = 8
 # Coupled cells share their kernel values, so cutting a block finer adds work.
-COUPLED_BLOCK_SECONDS = 2.5
+COUPLED_BLOCK_SECONDS, COUPLED_GROUP_SECONDS = 1.5, 3.0
 COUPLED_BLOCK_VALUES = 20_000_000
 
 
@@ -34,14 +34,11 @@ class Block(NamedTuple):
 def bundles(grid: Grid) -> list[list[Block]]:
     """One replicate's blocks, grouped into units. They do not depend on the number of problems."""
     units: list[list[Block]] = []
-    for number, panel in enumerate(grid.panels()):
-        for block in _blocks(grid, number, panel):
-            last = units[-1] if units else []
-            seconds = block.seconds + sum(earlier.seconds for earlier in last)
-            if last and len(last) < BLOCKS_IN_A_UNIT and seconds <= UNIT_SECONDS:
-                last.append(block)
-            else:
-                units.append([block])
+    for group in _groups(grid):
+        if units and _fit([*units[-1], *group], UNIT_SECONDS):
+            units[-1] += group
+        else:
+            units.append(group)
     return units
 
 
@@ -49,21 +46,40 @@ def replicate_seconds(units: list[list[Block]]) -> float:
     return sum(block.seconds for unit in units for block in unit)
 
 
+def _fit(blocks: list[Block], seconds: float) -> bool:
+    return len(blocks) <= BLOCKS_IN_A_UNIT and replicate_seconds([blocks]) <= seconds
+
+
 def _timing(grid: Grid, panel: Panel) -> Timing:
     return Timing(panel, grid.values["cost"], grid.values["sampling"], grid.values["lpp_solver"])
 
 
-def _blocks(grid: Grid, number: int, panel: Panel) -> Iterator[Block]:
-    timing = _timing(grid, panel)
-    if timing.pooled:
-        values = panel["train_bags"] * (panel["train_bags"] + panel["test_bags"])
-        most = min(COUPLED_BLOCK_SECONDS / timing.cell_seconds, COUPLED_BLOCK_VALUES / values)
-    else:
-        most = UNIT_SECONDS / timing.problem_seconds
+def _groups(grid: Grid) -> list[list[Block]]:
+    """Coupled blocks that differ only in near_miss go together, since they share kernel values."""
+    groups: list[list[Block]] = []
+    latest: dict[object, list[Block]] = {}
     positive, negative = grid.axes["relevant_pos"], grid.axes["relevant_neg"]
-    for rows, columns in _halves(*grid.possible_spans(number), max(most, 1)):
-        counts = positive[rows.start : rows.stop], negative[columns.start : columns.stop]
-        yield Block(number, rows, columns, timing.block_seconds(*counts))
+    for number, panel in enumerate(grid.panels()):
+        timing = _timing(grid, panel)
+        likeness = tuple((panel | {"near_miss": None}).values()) if timing.pooled else number
+        for rows, columns in _halves(*grid.possible_spans(number), max(_most_cells(timing), 1)):
+            counts = positive[rows.start : rows.stop], negative[columns.start : columns.stop]
+            block = Block(number, rows, columns, timing.block_seconds(*counts, sharing=True))
+            group = latest.get((likeness, rows, columns), [])
+            if group and _fit([*group, block], COUPLED_GROUP_SECONDS):
+                group.append(block)
+            else:
+                groups.append([block._replace(seconds=timing.block_seconds(*counts))])
+                latest[likeness, rows, columns] = groups[-1]
+    return groups
+
+
+def _most_cells(timing: Timing) -> float:
+    if not timing.pooled:
+        return UNIT_SECONDS / timing.problem_seconds
+    train, test = timing.panel["train_bags"], timing.panel["test_bags"]
+    values = train * (train + test)
+    return min(COUPLED_BLOCK_SECONDS / timing.cell_seconds, COUPLED_BLOCK_VALUES / values)
 
 
 def _halves(rows: range, columns: range, most: float) -> Iterator[tuple[range, range]]:
