@@ -14,12 +14,14 @@ from kernels.graphs.swaps import ascend, tabu_search
 Effort = Literal["fast", "default", "thorough"]
 
 # Noise on the exponents of a fresh start, and of one that sets out from the best matching.
-NUDGE, KICK = 0.1, 3.0
+NUDGE, KICK = 0.02, 5.0
 # The spread of the logarithms of a random start.
 SCATTER = 3.0
 # Budgets for one pair, in matrix entries; they keep large graphs from taking too long.
-DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 160_000, 80_000, 30_000_000
+DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 160_000, 80_000, 70_000_000
 MOST_CHALLENGERS = 32
+# For estimates of time: what rounding and the ascent cost, in steps.
+ROUNDING_STEPS, USUAL_MISFIT = 10, 0.25
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,19 @@ class Plan:
     by_misfit: bool = False
     tabu_moves: int = 0
 
+    def seconds(self, rows: int, columns: int, channels: int) -> float:
+        """About how long one pair of a full batch takes."""
+        entries = rows * columns
+        step = 5e-7 + entries * (3e-9 + 2.5e-11 * channels * (rows + columns))
+        step *= 2 if self.hopfield else 1
+        move = 2e-6 + entries * 2.5e-9
+        challenger = (self.challenger_steps + ROUNDING_STEPS) * step + self.tabu_moves * move
+        challengers = self.rounds * self.challengers * (USUAL_MISFIT if self.by_misfit else 1)
+        return (self.steps + ROUNDING_STEPS) * step + challengers * challenger
+
 
 def make_plan(hopfield: bool, effort: Effort, rows: int, columns: int, channels: int) -> Plan:
-    steps = min(max(40 if hopfield else 16, columns**2 // 110), 100)
+    steps = min(max(40 if hopfield else 20, columns**2 // 110), 100)
     many = min(MOST_CHALLENGERS, max(2, THOROUGH_BUDGET // columns**2))
     if effort == "fast":
         return Plan(hopfield, max(10, steps // 2))
@@ -44,8 +56,8 @@ def make_plan(hopfield: bool, effort: Effort, rows: int, columns: int, channels:
         return Plan(True, steps, 1, 2 if effort == "default" else many, steps)
     if effort == "default":
         affordable = DEFAULT_BUDGET // (rows * columns * (channels + 3))
-        return Plan(False, steps, 1, min(MOST_CHALLENGERS, affordable), steps // 2, by_misfit=True)
-    moves = min(40 * columns, TABU_BUDGET // (many * columns**2))
+        return Plan(False, steps, 1, min(MOST_CHALLENGERS, affordable), steps * 2 // 5, by_misfit=True)
+    moves = min(130 * columns, TABU_BUDGET // (many * columns**2))
     return Plan(False, steps, 3 if many > 2 else 1, many, steps, tabu_moves=moves)
 
 
