@@ -49,7 +49,7 @@ def api_urls(holder_of: Callable[[str], Any]) -> tuple[list[Any], str, str]:
         urls_namespace="api",
         auth=token,
         docs_decorator=require_safe,
-        docs=Reference({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+        docs=Reference({"validatorUrl": None, "deepLinking": False, "defaultModelsExpandDepth": 0}),
     )
     add_error_handlers(api)
     for part in (runs, datasets, kinds):

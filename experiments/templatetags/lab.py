@@ -32,6 +32,8 @@ def duration(seconds: float | None) -> str:
         return ""
     if seconds < 90:
         return f"{seconds:.1f} s" if seconds < 9.95 else f"{seconds:.0f} s"
+    if seconds < 595:
+        return "{} min {} s".format(*divmod(int(round(seconds, -1)), 60)).removesuffix(" 0 s")
     return f"{seconds / 60:.0f} min" if seconds < 5_400 else f"{seconds / 3_600:.1f} h"
 
 

@@ -56,7 +56,9 @@ def make_plan(hopfield: bool, effort: Effort, rows: int, columns: int, channels:
         return Plan(True, steps, 1, 2 if effort == "default" else many, steps)
     if effort == "default":
         affordable = DEFAULT_BUDGET // (rows * columns * (channels + 3))
-        return Plan(False, steps, 1, min(MOST_CHALLENGERS, affordable), steps * 2 // 5, by_misfit=True)
+        return Plan(
+            False, steps, 1, min(MOST_CHALLENGERS, affordable), steps * 2 // 5, by_misfit=True
+        )
     moves = min(130 * columns, TABU_BUDGET // (many * columns**2))
     return Plan(False, steps, 3 if many > 2 else 1, many, steps, tabu_moves=moves)
 

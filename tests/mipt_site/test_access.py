@@ -76,7 +76,7 @@ RULES = {
 }
 RULE_OF = {name: rule for names, rule in RULES.items() for name in names.split()}
 # What the pages that look up an item or a pair ask for.
-QUERY = {"item": 0, "x": 0, "y": 0}
+QUERY = {"pick": 0, "x": 0, "y": 0}
 METHODS = ("GET", "POST", "PATCH", "DELETE")
 
 
