@@ -100,6 +100,9 @@ class Column:
         """Whether the cells could name classes or bags, which fractions cannot."""
         return not self.is_numeric or self.is_whole
 
+    def numbers_or_nan(self) -> np.ndarray:
+        return self._each(self._number, np.float64)
+
     def numbers(self) -> np.ndarray:
         try:
             if self.decimal == ".":
@@ -109,7 +112,7 @@ class Column:
             else:
                 raise ValueError
         except ValueError:
-            values = self._each(self._number, np.float64)
+            values = self.numbers_or_nan()
         for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE))[:1]:
             raise self.error(row, self._why_no_number(str(self.cells[row]), values[row]))
         # Adding zero turns −0 into 0, so that equal data has equal bytes.

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -139,4 +140,5 @@ def lines_of(name: str, data: bytes) -> list[str]:
     decoded = min(possible, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise FormatError(name, "this is not a text file; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    # macOS may spell one accented name in two ways.
+    return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -72,6 +72,9 @@ def describe_items(
     labels = np.empty(0, np.int64) if label is None else label.take(kept).labels()
     classes, counts = np.unique(labels, return_counts=True)
     reading.report("Classes with a single item", classes[counts == 1])
+    spellings = Counter(str(name).casefold() for name in classes)
+    alike = [name for name in classes if spellings[str(name).casefold()] > 1]
+    reading.report("Classes that differ only in case, and are kept apart", alike, warn=True)
     return kept, {
         "ids": np.array(ids[kept].tolist()),
         "labels": labels,

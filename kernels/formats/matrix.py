@@ -77,11 +77,8 @@ def is_matrix(table: Table) -> bool:
         return True
     if not 0 <= len(table.columns) - len(table) <= 4 or len(table) < 3:
         return False
-    try:
-        corner = np.array([column.numbers()[:20] for column in _square(table)[:20]])
-    except FormatError:
-        return False
-    return len(corner) > 2 and _asymmetry(corner) < 0.1
+    square = _square(table)
+    return len(square) > 2 and _corner_asymmetry(square) < 0.1
 
 
 def read_matrix_table(table: Table, reading: Reading) -> MatrixDataset:
@@ -113,19 +110,21 @@ def _square(table: Table) -> list[Column]:
     if named := _named_by_rows(table):
         return named
     columns = table.without(find_name(table.names, LABEL_NAMES), find_name(table.names, ID_NAMES))
-    side, corner = len(table), np.arange(min(20, len(table)))
-
-    def asymmetry(start: int) -> float:
-        try:
-            run = columns[start : start + len(corner)]
-            return _asymmetry(np.array([column.take(corner).numbers() for column in run]))
-        except FormatError:
-            return math.inf
-
+    side = len(table)
     if not 0 <= len(columns) - side <= 4:
         return []
-    start = min(range(len(columns) - side + 1), key=asymmetry)
-    return columns[start : start + side]
+    runs = [columns[start : start + side] for start in range(len(columns) - side + 1)]
+    return min(runs, key=_corner_asymmetry)
+
+
+def _corner_asymmetry(square: list[Column]) -> float:
+    """A few cells may be no numbers: reading them as a matrix's then says which they are."""
+    rows = np.arange(min(20, len(square)))
+    corner = np.array([square[row].take(rows).numbers_or_nan() for row in rows])
+    faulty = ~np.isfinite(corner)
+    if faulty.sum() > len(rows) / 2:
+        return math.inf
+    return _asymmetry(np.where(faulty | faulty.T, corner[~faulty][0], corner))
 
 
 def _asymmetry(matrix: np.ndarray) -> float:

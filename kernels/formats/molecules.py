@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -104,6 +105,8 @@ def _ids(columns: Sequence[Column], place: str, reading: Reading) -> Column | No
         c.name for c in columns if c.name.isdecimal() and c.name in unique and not c.is_numeric
     ]
     usual = [find_name(unique, ID_NAMES) or "", *named, *words]
+    # An id column with a gap or a repeat is still better than row numbers.
+    usual.append(find_name([c.name for c in columns if not c.missing.all()], ID_NAMES) or "")
     name = reading.choose("id", [column.name for column in columns], [*filter(None, usual)], place)
     return next((column for column in columns if column.name == name), None)
 
@@ -115,7 +118,9 @@ def _assemble(
     facts = [column for column in facts if column is not id_column]
     # A wrong choice of label is reported before the slow part.
     reading.choose("label", [column.name for column in facts], [], place)
-    ids = id_column.ids() if id_column else np.arange(1, len(texts.cells) + 1).astype(str)
+    ids = np.arange(1, len(texts.cells) + 1).astype(str)
+    if id_column:
+        ids = replace(id_column, cells=np.where(id_column.cells == "", ids, id_column.cells)).ids()
     molecules: dict[int, Molecule] = {}
     unparsable = []
     with rdBase.BlockLogs():

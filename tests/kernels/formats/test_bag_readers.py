@@ -175,3 +175,14 @@ def test_a_matrix_is_symmetric_and_labelled():
         read({"k.npz": npz(K=np.triu(GRAM), y=LABELS)})
     with pytest.raises(FormatError, match="needs a label"):
         read({"k.npz": npz(K=GRAM)})
+
+
+def test_a_matrix_with_a_gap_is_still_taken_for_one():
+    with pytest.raises(FormatError, match=r"k\.csv, line 3: the value of 'c' is missing"):
+        read({"k.csv": "label,a,b,c\nx,1,0.5,0.2\ny,0.5,1,\nx,0.2,0.7,1\n"})
+
+
+def test_spellings_of_a_class():
+    dataset = read({"b.csv": "bag,label,x\n1,\u00e9,1\n2,e\u0301,2\n3,pos,3\n4,POS,4\n"})
+    assert dataset.labels.tolist() == ["é", "é", "pos", "POS"]
+    assert "differ only in case, and are kept apart (2): POS, pos" in "".join(dataset.remarks)

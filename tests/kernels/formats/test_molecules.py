@@ -75,3 +75,8 @@ def test_a_single_atom_can_be_predicted():
 def test_a_truncated_sdf_is_refused():
     with pytest.raises(FormatError, match=r"m.sdf, line \d+: .* cut off"):
         read({"m.sdf": sdf()[:-60]})
+
+
+def test_ids_survive_a_gap_and_a_repeat():
+    dataset = read({"m.csv": "name,smiles,label\na,C,0\n,CC,1\nb,CO,0\nb,CN,1\n"})
+    assert dataset.ids.tolist() == ["a", "2", "b", "b"]
