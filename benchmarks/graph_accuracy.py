@@ -96,7 +96,7 @@ def digits() -> None:
 def characters() -> None:
     for noise in NOISES:
         dataset = builtin("characters", noise=noise)
-        report_sh(f"characters, σ = {noise}", dataset, make_folds(dataset.labels), ["paper's"])
+        report_sh(f"characters, σ = {noise}", dataset, make_folds(dataset.labels))
 
 
 def tu() -> None:

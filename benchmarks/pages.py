@@ -11,7 +11,7 @@ import numpy as np
 import requests
 
 from benchmarks.lab import new_lab, wall_seconds
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 from tests.support.visitor import Visitor
 
 STORED_RUNS = 10_000

@@ -12,7 +12,7 @@ from benchmarks.lab import cpu_seconds, new_lab
 from kernels.bags.gram import BagKernel
 from kernels.bags.order import OrderParameters
 from kernels.bags.sweep import Sweep
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 from tests.support.services import Postgres, Redis
 from tests.support.visitor import Visitor
 

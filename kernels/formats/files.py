@@ -74,7 +74,7 @@ def unpack(files: Files) -> dict[str, bytes]:
         room -= sum(map(len, members.values()))
         _check_room(name, 0, room)
         check_limit(name, len(unpacked), MAX_FILES, "files")
-    return {name: unpacked[name] for name in sorted(unpacked, key=natural_order)}
+    return {normalize("NFC", name): unpacked[name] for name in sorted(unpacked, key=natural_order)}
 
 
 def unzip(name: str, data: bytes, room: int = MAX_UNPACKED_BYTES) -> dict[str, bytes]:

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.lab import wait_for
 from tests.support.people import BAG_TABLE, take_token
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 from tests.support.visitor import Visitor
 
 PHONE = {"width": 360, "height": 740}

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 
 MODEL = "name => Bokeh.documents.at(-1).get_model_by_name(name)"
 SOLVED = f"() => ({MODEL})('cells-0').data.problems.reduce((sum, count) => sum + count, 0)"

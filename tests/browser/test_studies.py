@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.studies import write_bags
+from tests.support.samples import write_bags
 
 SOURCE = "Bokeh.documents.at(-1).get_model_by_name"
 FILLED = f"() => {SOURCE}('matrix')?.data.image[0]?.filter(value => !isNaN(value)).length ?? -1"

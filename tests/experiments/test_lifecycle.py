@@ -11,7 +11,8 @@ from experiments.lifecycle.execute import execute
 from experiments.lifecycle.jobs import job_of
 from experiments.lifecycle.status import NO_WORKER, OTHER_CODE, status_of
 from experiments.models import Result, Run, Setting, Worker, WorkUnit
-from tests.support.runs import SMALL_MAP, finish, start, work
+from tests.support.runs import finish, start, work
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 

@@ -9,7 +9,8 @@ from experiments.differences import rerun_verdict
 from experiments.lifecycle.jobs import job_of
 from experiments.models import Run, SavedPreset, Summary
 from experiments.storage import pack
-from tests.support.runs import SMALL_MAP, finish, start, work
+from tests.support.runs import finish, start, work
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 MARKUP = "<img src=x>"

@@ -22,8 +22,8 @@ from mipt_site.accounts import members
 from mipt_site.accounts.api_tokens import make_token
 from mipt_site.accounts.models import Invitation
 from tests.support.people import BAG_TABLE, person, signed_in
-from tests.support.runs import SMALL_MAP, finish
-from tests.support.studies import write_molecules
+from tests.support.runs import finish
+from tests.support.samples import SMALL_MAP, write_molecules
 
 QUICK_STUDY = {"effort": "fast", "methods": "SH", "folds": 2, "repeats": 1}
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from tests.conftest import ROOT
 from tests.support.faults import OWN_KERNELS, PACED_MAP
 from tests.support.lab import wait_for
-from tests.support.runs import SMALL_MAP, words
+from tests.support.samples import SMALL_MAP, words
 
 
 def test_results_do_not_depend_on_the_number_of_workers(lab):

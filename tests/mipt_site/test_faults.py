@@ -2,7 +2,7 @@ import psycopg
 
 from tests.support.faults import OWN_KERNELS, PACED_MAP, Ordeal
 from tests.support.lab import Lab, wait_for
-from tests.support.runs import SMALL_MAP, words
+from tests.support.samples import SMALL_MAP, words
 from tests.support.services import Postgres
 from tests.support.visitor import Visitor
 

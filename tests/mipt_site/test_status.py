@@ -9,7 +9,8 @@ from experiments.fingerprint import fingerprint
 from experiments.lifecycle.claims import claim
 from experiments.models import Result, Run, Worker, WorkUnit
 from tests.support.people import person, signed_in
-from tests.support.runs import SMALL_MAP, finish, start, work
+from tests.support.runs import finish, start, work
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 

@@ -6,7 +6,7 @@ import pytest
 import requests
 
 from tests.support.lab import Lab, is_alive, wait_for
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 from tests.support.visitor import Visitor
 
 

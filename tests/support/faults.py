@@ -11,7 +11,7 @@ import psycopg
 import redis
 
 from tests.support.lab import LEASE_SECONDS, wait_for
-from tests.support.runs import SMALL_MAP
+from tests.support.samples import SMALL_MAP
 from tests.support.visitor import Visitor
 
 # A lab's own kernels are the way in which a user's code can dawdle, crash, hang or hoard.

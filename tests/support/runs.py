@@ -7,24 +7,6 @@ from experiments.lifecycle.execute import execute
 from experiments.lifecycle.launch import launch, propose
 from experiments.models import Worker
 
-# A phase map of 12 cells whose problems take a few milliseconds.
-SMALL_MAP = {
-    "dimension": "8",
-    "concepts": "4",
-    "train_bags": "12",
-    "test_bags": "40",
-    "size_pos": "12",
-    "size_neg": "12",
-    "relevant_pos": "4:12:4",
-    "relevant_neg": "0:12:4",
-    "near_miss": "2",
-    "problems": "3",
-}
-
-
-def words(values):
-    return [f"{name}={value}" for name, value in values.items()]
-
 
 def start(owner, kind, values, **options):
     return launch(propose(all_kinds()[kind], values), owner, **options)

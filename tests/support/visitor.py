@@ -23,10 +23,15 @@ class Visitor:
     def get(self, path, **options):
         return self.session.get(self.lab.url + path, timeout=120, **options)
 
-    def post(self, path, values=()):
+    def post(self, path, values=(), **options):
         headers = {"X-CSRFToken": self.token}
         response = self.session.post(
-            self.lab.url + path, values, headers=headers, allow_redirects=False, timeout=120
+            self.lab.url + path,
+            values,
+            headers=headers,
+            allow_redirects=False,
+            timeout=120,
+            **options,
         )
         assert response.status_code == 302, response.text
         return response.headers["Location"]

@@ -13,7 +13,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from experiments.datasets.services import upload_dataset
 from mipt_site.accounts.api_tokens import make_token
 from tests.support.people import BAG_TABLE
-from tests.support.runs import SMALL_MAP, finish
+from tests.support.runs import finish
+from tests.support.samples import SMALL_MAP
 
 EXAMPLES = 25
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]

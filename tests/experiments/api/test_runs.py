@@ -9,7 +9,8 @@ from experiments.kinds.registry import listed_kinds
 from experiments.models import Run
 from experiments.presets import save_preset
 from tests.support.people import person, with_token
-from tests.support.runs import SMALL_MAP, start, work
+from tests.support.runs import start, work
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 JSON = "application/json"

@@ -13,7 +13,8 @@ from experiments.storage import unpack
 from kernels import bag_gram, make_problem, solve_lpp
 from kernels.bags.order import ORDER_NAMES
 from tests.conftest import DATA
-from tests.support.runs import SMALL_MAP, finish, start, work
+from tests.support.runs import finish, start, work
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 

@@ -18,7 +18,8 @@ from tests.support.people import (
     twice,
     with_token,
 )
-from tests.support.runs import SMALL_MAP, start
+from tests.support.runs import start
+from tests.support.samples import SMALL_MAP
 
 pytestmark = pytest.mark.django_db
 

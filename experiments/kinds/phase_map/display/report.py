@@ -74,7 +74,7 @@ class MapReport(Report):
             ]
             if measures["rule"][at] >= 0:
                 rates[0] = "cannot exist"
-            count, bound = int(measures["problems"][at]), float(measures["error_bound"][at])
+            count, bound = int(measures["problems"][at]), round(measures["error_bound"][at], 3)
             rows.append([*map(as_text, cell), count, *rates, bound])
         return Table(
             "Cells",

@@ -1,7 +1,7 @@
 import pytest
 
 from experiments.datasets.services import import_path
-from tests.support.studies import write_bags, write_molecules
+from tests.support.samples import write_bags, write_molecules
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from experiments.lifecycle.control import delete_run
 from experiments.lifecycle.launch import propose
 from kernels.formats.options import ReadOptions
 from tests.support.runs import finish, start
-from tests.support.studies import rows_of, write_bags
+from tests.support.samples import write_bags
+from tests.support.studies import rows_of
 
 UNLABELLED = ReadOptions(label="none")
 STUDY = {"dataset": "molecules", "folds": "4", "methods": "SH,auto", "effort": "fast"}

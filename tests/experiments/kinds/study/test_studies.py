@@ -14,7 +14,8 @@ from kernels.graphs.baselines import weisfeiler_lehman
 from kernels.learning.folds import make_folds
 from kernels.learning.validation import cross_validate
 from tests.support.runs import finish, start, work
-from tests.support.studies import accuracies, computed, report_of, rows_of, write_molecules
+from tests.support.samples import write_molecules
+from tests.support.studies import accuracies, computed, report_of, rows_of
 
 pytestmark = pytest.mark.django_db
 QUICK = {"dataset": "molecules", "folds": "4", "methods": "SH", "effort": "fast"}
