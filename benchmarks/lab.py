@@ -27,8 +27,8 @@ def wall_seconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def cpu_seconds(process: psutil.Process) -> float:
-    """Of a process and its living descendants."""
-    return sum(sum(member.cpu_times()[:2]) for member in Lab.family(process))
+    """Of a process and its descendants, living or not."""
+    return sum(sum(member.cpu_times()[:4]) for member in Lab.family(process))
 
 
 def measure_command(lab: Lab, *arguments: object) -> tuple[float, float]:

@@ -11,21 +11,23 @@ from threadpoolctl import threadpool_limits
 from benchmarks.lab import cpu_seconds, new_lab
 from kernels.bags.gram import BagKernel
 from kernels.bags.order import OrderParameters
+from kernels.bags.pooled import SharedSums
 from kernels.bags.sweep import Sweep
 from tests.support.samples import SMALL_MAP
 from tests.support.services import Postgres, Redis
 from tests.support.visitor import Visitor
 
-REPLICATES = 8
+REPLICATES = 40
 TINY_UNITS = 2_000
 
 
 def bare_loop() -> float:
     started = time.process_time()
     for replicate in range(REPLICATES):
+        shared: SharedSums = {}
         for near_miss in (10, 20, 25):
             sweep = Sweep(OrderParameters(near_miss=near_miss), BagKernel(), [100.0, 1e6])
-            sweep.run(replicate, range(30, 101, 5), range(0, 101, 5))
+            sweep.run(replicate, range(30, 101, 5), range(0, 101, 5), shared)
     return time.process_time() - started
 
 

@@ -1,7 +1,9 @@
 """gunicorn, on a socket that the launcher has opened."""
 
+import gc
 from typing import Any
 
+from bokeh.core.properties import validate
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
@@ -32,4 +34,9 @@ class WebServer(BaseApplication):
     def load(self) -> Any:
         # Done once before forking, so that no visitor waits for an import.
         _ = get_resolver().url_patterns, fingerprint()
-        return get_wsgi_application()
+        application = get_wsgi_application()
+        # Figures build a fifth faster so. The tests, which call the views directly, do validate.
+        validate(False)
+        # Otherwise a request now and then pays for a collection that walks every imported module.
+        gc.freeze()
+        return application
