@@ -46,6 +46,10 @@ class Page:
     def title(self) -> str:
         return self.run.name
 
+    def unused_parameters(self) -> set[str]:
+        """Those that play no part in this setting, and so are not shown."""
+        return set()
+
     def layout(self) -> Any:
         """JSON. When it changes, `template` and `figures` are built again; until then, cached."""
         return self.run.state

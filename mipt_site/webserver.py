@@ -3,7 +3,6 @@
 import gc
 from typing import Any
 
-from bokeh.core.properties import validate
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
@@ -35,8 +34,6 @@ class WebServer(BaseApplication):
         # Done once before forking, so that no visitor waits for an import.
         _ = get_resolver().url_patterns, fingerprint()
         application = get_wsgi_application()
-        # Figures build a fifth faster so. The tests, which call the views directly, do validate.
-        validate(False)
         # Otherwise a request now and then pays for a collection that walks every imported module.
         gc.freeze()
         return application

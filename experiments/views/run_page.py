@@ -64,7 +64,7 @@ def show(request: HttpRequest, run: Run) -> HttpResponse:
         "setting_rows": [
             (name, labels.get(name, ""), as_text(values[name]), name in changed)
             for name in dict.fromkeys([*labels, *values])
-            if name in values
+            if name in values.keys() - page.unused_parameters()
         ],
     }
     if context["may_change"]:

@@ -29,6 +29,11 @@ class MapPage(Page):
     def view(self) -> View:
         return View(self.report.cells.axes, self.options)
 
+    def unused_parameters(self) -> set[str]:
+        kernels = self.run.setting.parameters["instance_kernel"]
+        owners = {"sigma": "gaussian", "degree": "polynomial"}
+        return {name for name, owner in owners.items() if owner not in kernels}
+
     def layout(self) -> Any:
         return [self.view.x, self.view.y, self.view.series]
 
