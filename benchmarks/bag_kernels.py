@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import rbf_kernel
 from threadpoolctl import threadpool_limits
 
-from kernels import bag_gram, read_bags
+from kernels import bag_gram, make_problem, read_bags
 from kernels.real_bags.bandwidths import typical_distance
 from kernels.real_bags.scaling import fit_scaler
 
@@ -49,6 +49,7 @@ def cases() -> Iterator[tuple[str, list[np.ndarray]]]:
     for name, file in FILES.items():
         dataset = read_bags(Path(os.environ["MIPT_MIRROR"], "mi", file))
         yield name, fit_scaler(dataset).transform(dataset)
+    yield "a phase map's 60 training bags", make_problem(seed=0).train_bags
     random = np.random.default_rng(0)
     for count, least, most, features in GENERATED:
         sizes = random.integers(least, most + 1, count)

@@ -29,9 +29,9 @@ NOISES = (2, 4, 6, 8, 10, 15, 20, 30)
 
 
 def report(title: str, accuracies: Mapping[str, Accuracy]) -> None:
-    cells = [f"{name} {a.accuracy:.3f} / {a.tuned_accuracy:.3f}" for name, a in accuracies.items()]
+    cells = [f"{name} {a.accuracy:.4f} / {a.tuned_accuracy:.4f}" for name, a in accuracies.items()]
     error = (
-        f" | auto's s.e. {accuracies['auto'].standard_error:.3f}" if "auto" in accuracies else ""
+        f" | auto's s.e. {accuracies['auto'].standard_error:.4f}" if "auto" in accuracies else ""
     )
     print(f"{title}: {' | '.join(cells)}{error}", flush=True)
 
