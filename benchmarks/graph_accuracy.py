@@ -8,6 +8,7 @@ A cell is the nested accuracy of 10-fold cross-validation, then that of the best
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 import grakel
 import numpy as np
@@ -100,11 +101,11 @@ def characters() -> None:
 
 
 def tu() -> None:
-    for name in ("MUTAG", "PTC_MR", "BZR"):
+    for name, repeats in product(("MUTAG", "PTC_MR", "BZR"), (1, 3)):
         dataset = read_graphs(data_folder() / "tu" / name)
-        folds = make_folds(dataset.labels, repeats=3)
-        report_sh(name, dataset, folds, ["default"])
-        report_baselines(name, dataset, folds)
+        folds = make_folds(dataset.labels, repeats=repeats)
+        report_sh(f"{name}, repeats={repeats}", dataset, folds, ["default"])
+        report_baselines(f"{name}, repeats={repeats}", dataset, folds)
 
 
 def letter() -> None:

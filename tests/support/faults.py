@@ -1,16 +1,17 @@
 """Faults to inject into a lab in the middle of a run. benchmarks/faults.py uses them too."""
 
-import resource
+import shutil
 import signal
 import sqlite3
+import subprocess
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 import psutil
 import psycopg
 import redis
 
-from tests.support.lab import LEASE_SECONDS, wait_for
+from tests.support.lab import LEASE_SECONDS, is_alive, wait_for
 from tests.support.samples import SMALL_MAP
 from tests.support.visitor import Visitor
 
@@ -72,9 +73,7 @@ class Ordeal:
         ]
         self.faults += [self.kill_redis, self.flush_redis, self.crash_postgres] if postgres else []
         # Only Linux lets one process limit another.
-        self.faults += (
-            [self.fill_disk] if hasattr(psutil.Process, "rlimit") and not postgres else []
-        )
+        self.faults += [self.fill_disk] if shutil.which("prlimit") else []
 
     def query(self, sql):
         if self.postgres:
@@ -175,21 +174,26 @@ class Ordeal:
         self.postgres.start()
 
     def fill_disk(self):
-        with _unable_to_write(self.lab.family(self.lab.launcher)):
+        writer = psutil.Process(self.postgres.process.pid) if self.postgres else self.lab.launcher
+        account = self.postgres.account if self.postgres else {}
+        with _unable_to_write(self.lab.family(writer), account):
             time.sleep(LEASE_SECONDS + 1)
+        if self.postgres:  # it shuts down when it cannot write its log
+            self.crash_postgres()
 
 
 @contextmanager
-def _unable_to_write(processes):
-    """Every write to a file fails, as on a full disk."""
+def _unable_to_write(processes, account):
+    """Every write to a file fails, as on a full disk. `account` is the one that they run under."""
 
     def limit(size):
         for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+            command = ["prlimit", f"--fsize={size}:", "--pid", str(process.pid)]
+            done = subprocess.run(command, capture_output=True, **account)
+            assert not (done.returncode and is_alive(process)), done.stderr
 
     limit(0)
     try:
         yield
     finally:
-        limit(resource.RLIM_INFINITY)
+        limit("unlimited")
