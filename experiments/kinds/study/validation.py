@@ -98,7 +98,7 @@ def _conclude(case: Case, name: str, chosen: Selection, methods: Sequence[str], 
         scores.accuracy(chosen, case.search.folds)._asdict(),
         choices=[choice(*pair) for pair in zip(methods, chosen.choices, strict=True)],
         best=choice(best, chosen.best),
-        inner_hits=chosen.inner_hits.tolist(),
+        merits=chosen.merits.tolist(),
         nested_hits=chosen.nested_hits.tolist(),
         best_hits=chosen.best_hits,
     )
@@ -113,7 +113,7 @@ def _conclude_auto(case: Case) -> None:
         [
             Selection(
                 choices=[GridPoint(*choice["point"]) for choice in outcome["choices"]],
-                inner_hits=np.array(outcome["inner_hits"]),
+                merits=np.array(outcome["merits"]),
                 nested_hits=np.array(outcome["nested_hits"]),
                 best=GridPoint(*outcome["best"]["point"]),
                 best_hits=outcome["best_hits"],

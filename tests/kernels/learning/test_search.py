@@ -100,3 +100,9 @@ def test_unit_diagonal_keeps_the_distances_of_a_matrix_without_a_positive_diagon
     distances = np.abs(np.subtract.outer([0, 1, 4], [0, 1, 4]))
     assert 1 - unit_diagonal(-distances) == pytest.approx(distances / 4)
     assert unit_diagonal(np.array([[4.0, 3], [3, 9]])).tolist() == [[1, 0.5], [0.5, 1]]
+
+
+def test_auto_prefers_a_steady_method_to_one_lucky_grid_point():
+    steady, lucky = np.full((2, 2, 1, 2, 2), 8)
+    lucky[0, 0] = [[9, 5], [5, 5]]
+    assert select_among([select([lucky]), select([steady])])[1] == [1]
