@@ -6,7 +6,7 @@ from kernels.learning import search as search_module
 from kernels.learning.classifiers import CLASSIFIERS, size_similarity, unit_diagonal
 from kernels.learning.folds import make_folds
 from kernels.learning.prediction import predict
-from kernels.learning.search import INNER, GridPoint, Search, Tally, select
+from kernels.learning.search import INNER, GridPoint, Search, Tally, select, select_among
 from kernels.learning.validation import SH_METHODS, cross_validate
 
 
