@@ -45,7 +45,7 @@ def _change(scores: FoldScores | None, reference: FoldScores | None) -> str | No
     if not (scores and reference):
         return None
     if scores.folds_id != reference.folds_id:
-        return f"{scores.accuracy - reference.accuracy:.3f} (other folds)"
+        return f"{scores.accuracy - reference.accuracy:z.3f} (other folds)"
     return with_interval(
         *paired_interval(scores.accuracies, reference.accuracies, scores.test_share)
     )

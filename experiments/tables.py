@@ -76,8 +76,8 @@ class Table:
 def with_interval(value: float, low: float, high: float, digits: int = 3) -> str:
     if math.isnan(value):
         return "–"
-    ends = "" if math.isnan(low) else f" [{low:.{digits}f}, {high:.{digits}f}]"
-    return f"{value:.{digits}f}{ends}"
+    ends = "" if math.isnan(low) else f" [{low:z.{digits}f}, {high:z.{digits}f}]"
+    return f"{value:z.{digits}f}{ends}"
 
 
 def _missing(cell: Any) -> bool:

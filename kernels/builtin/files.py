@@ -37,9 +37,10 @@ def read_files(files: list[RemoteFile], cache: Path, mirror: Path | None) -> dic
             cause = "wrong checksum" if type(error) is ValueError else type(error).__name__
             problem = f"The download failed ({cause})."
     contents = {file.path: _verified(folder / file.path, file.sha256) for file in files}
-    wanted = [f"{file.url} as {folder / file.path}" for file in files if not contents[file.path]]
-    if wanted:
-        raise MissingData("\n".join([f"{problem} Fetch and save:", *wanted]))
+    if wanted := [file for file in files if not contents[file.path]]:
+        advice = f"Run these where there is a network, and move what they save into {folder}:"
+        commands = [f"curl -fL --create-dirs -o {file.path} {file.url}" for file in wanted]
+        raise MissingData("\n".join([f"{problem} {advice}", *commands]))
     return contents
 
 
