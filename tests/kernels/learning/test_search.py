@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from benchmarks.cross_validation import indefinite_problem, lab_nested, plain_nested
 from kernels.learning import search as search_module
 from kernels.learning.classifiers import CLASSIFIERS, size_similarity, unit_diagonal
 from kernels.learning.folds import make_folds
 from kernels.learning.prediction import predict
 from kernels.learning.search import INNER, GridPoint, Search, Tally, select, select_among
 from kernels.learning.validation import SH_METHODS, cross_validate
+from tests.support.plain_validation import indefinite_problem, lab_nested, plain_nested
 
 
 @pytest.mark.parametrize("method", SH_METHODS)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from benchmarks.cross_validation import indefinite_problem
 from kernels.learning.svm import fit_duels, fit_svm, winners
+from tests.support.plain_validation import indefinite_problem
 
 
 @pytest.mark.parametrize("cost", [0.1, 10, 1000])
