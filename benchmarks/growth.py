@@ -42,6 +42,14 @@ def write_graphs(folder: Path, count: int, order: int) -> list[str]:
     return ["graph-study", f"dataset={folder}", "methods=SH"]
 
 
+def write_bags(file: Path, count: int, size: int = 200) -> list[str]:
+    bags = np.arange(count).repeat(size)
+    instances = np.random.default_rng(count).normal(bags[:, None] % 2 / 10, size=(len(bags), 30))
+    header = ",".join(["bag", "label", *(f"x{feature}" for feature in range(30))])
+    np.savetxt(file, np.c_[bags, bags % 2, instances], "%.5g", ",", header=header, comments="")
+    return ["bag-study", f"dataset={file}", "methods=mean"]
+
+
 def main() -> None:
     with new_lab() as lab:
         cases = dict(MAPS)
@@ -49,13 +57,16 @@ def main() -> None:
             cases[label] = [
                 write_graphs(lab.home / f"trees-{n}-{order}", n, order) for n, order in sizes
             ]
+        cases["instances, 12,000 and 120,000"] = [
+            write_bags(lab.home / f"bags-{count}.csv", count) for count in (60, 600)
+        ]
         for label, settings in cases.items():
             cells = []
             for setting in settings:
                 _, megabytes = measure_command(lab, "run", *setting, "--fresh", "--workers", 2)
                 seconds = re.findall(r"done in ([\d.]+) s", lab.log.read_text())[-1]
                 cells.append(f"{seconds:>8} s{megabytes:6.0f} MB")
-            print(f"{label:26}{''.join(cells)}", flush=True)
+            print(f"{label:30}{''.join(cells)}", flush=True)
 
 
 if __name__ == "__main__":

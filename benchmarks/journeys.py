@@ -1,13 +1,15 @@
-"""What a person waits for, in Chromium, against `mipt up` with two processes.
+"""What a person waits for, in Chromium against `mipt up` with two processes, and in a shell.
 
 MIPT_MIRROR=... python -m benchmarks.journeys
 """
 
+import re
 import time
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.lab import new_lab
+from benchmarks.graph_data import data_folder
+from benchmarks.lab import new_lab, wall_seconds
 from tests.support.services import find_program
 
 WHOLE_MAP = '[data-solved]:not([data-solved="0"])'
@@ -44,11 +46,26 @@ def main() -> None:
         print(f"Mutagenesis 188: full table after {done:.1f} s")
         title = "Does matching remove the phase transition?"
         print(f"{title} Done after {click_preset(page, title, DONE)[0]:.0f} s")
+    time_commands()
+
+
+def time_commands() -> None:
+    data = data_folder()
+    commands = [
+        ["run", "phase-map", "--preset", "first-look"],
+        ["run", "graph-study", "--preset", "paper"],
+        ["import", data / "molecules" / "BBBP.csv"],
+        ["import", data / "tu" / "AIDS.zip"],
+        ["run", "bag-study", f"dataset={data / 'mi' / 'elephant' / 'elephant.csv'}"],
+    ]
     with new_lab() as lab:
         lab.link()
-        started = time.perf_counter()
-        lab.mipt("run", "phase-map", "--preset", "first-look", "--workers", 2)
-        print(f"mipt run phase-map --preset first-look: {time.perf_counter() - started:.1f} s")
+        for command in commands:
+            seconds = wall_seconds(lab.mipt, *command)
+            print(f"mipt {' '.join(map(str, command)).replace(f'{data}/', '')}: {seconds:.1f} s")
+        study = re.search(r"Run (\d+)", lab.mipt(*commands[-1]).stdout)[1]
+        seconds = wall_seconds(lab.mipt, "run", "predict", f"study={study}", "dataset=elephant")
+        print(f"mipt run predict, on the same bags: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

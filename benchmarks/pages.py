@@ -12,7 +12,7 @@ import requests
 
 from benchmarks.lab import new_lab, wall_seconds
 from tests.support.samples import SMALL_MAP
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, take_token
 
 STORED_RUNS = 10_000
 VIEWERS, LAUNCHES, LOAD_SECONDS = 50, 20, 40
@@ -65,6 +65,7 @@ def stored(visitor: Visitor) -> None:
         while not visitor.status(run).startswith("done"):
             time.sleep(2)
     visitor.lab.mipt("shell", "--no-imports", "-c", FILL)
+    take_token(visitor.session, visitor.lab.url)
     print(f"{'ms':44}{'first':>8}{'median':>8}")
     for label, run in runs.items():
         report_run(visitor, label, run)
@@ -72,6 +73,8 @@ def stored(visitor: Visitor) -> None:
         *("/", "/runs/", "/runs/?q=seed%3D77&sort=name", "/runs/?page=200", "/launch/phase-map/"),
         *("/compare/?run=2&run=3", "/datasets/", "/status/", "/admin/experiments/run/"),
         *("/admin/experiments/run/2/change/", "/admin/experiments/workunit/"),
+        *("/runs/4/data/0/items/5/", "/runs/4/data/0/pairs/5/90/", "/api/runs", "/api/runs/3"),
+        *("/api/runs/2/files/results.csv", "/api/runs/3/files/results.csv"),
     ):
         report(visitor, path, path)
 

@@ -163,5 +163,5 @@ def _is_note(name: str) -> bool:
 
 def _molecules(place: str) -> ModuleType:
     if find_spec("rdkit") is None:
-        raise FormatError(place, 'molecules need RDKit: pip install "mipt-lab[molecules]"')
+        raise FormatError(place, "molecules need RDKit: pip install rdkit, and restart the lab")
     return import_module("kernels.formats.molecules")

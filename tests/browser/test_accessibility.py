@@ -4,9 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.lab import wait_for
-from tests.support.people import BAG_TABLE, take_token
+from tests.support.people import BAG_TABLE
 from tests.support.samples import SMALL_MAP
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, take_token
 
 PHONE = {"width": 360, "height": 740}
 PAGES = [

@@ -12,9 +12,9 @@ import pytest
 
 from tests.support.faults import OWN_KERNELS, PACED_MAP
 from tests.support.lab import Lab, wait_for
-from tests.support.people import BAG_TABLE, take_token
+from tests.support.people import BAG_TABLE
 from tests.support.samples import SMALL_MAP, words
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, take_token
 
 
 def connect(lab):

@@ -14,9 +14,10 @@ from requests.adapters import HTTPAdapter
 from experiments.tokens import hash_token
 from tests.support.docs import code_blocks
 from tests.support.lab import Lab, free_port, wait_for
-from tests.support.people import PASSWORD, shown_secret, submit, take_token, twice
+from tests.support.people import PASSWORD, twice
 from tests.support.samples import SMALL_MAP
 from tests.support.services import Postgres, Redis, find_program
+from tests.support.visitor import shown_secret, submit, take_token
 
 DATABASE_PASSWORD, REDIS_PASSWORD = "postgres-secret-4f1c", "redis-secret-9b2e"
 NGINX = """

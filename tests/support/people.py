@@ -1,9 +1,5 @@
 """Members, and their clients for the pages and the API."""
 
-import html
-import re
-from urllib.parse import urljoin
-
 from django.test import Client
 
 from mipt_site.accounts.api_tokens import make_token
@@ -39,25 +35,5 @@ def is_signed_in(client):
     return client.get("/account/").status_code == 200
 
 
-def shown_secret(response):
-    """The link or token that a page shows once."""
-    return html.unescape(re.search(r"<pre data-copy>(.+?)</pre>", response.text)[1])
-
-
 def twice(field, password=PASSWORD):
     return {f"{field}1": password, f"{field}2": password}
-
-
-def submit(session, page, action, headers=None, **fields):
-    """Sends a form of `page` as a browser would, over a `requests` session."""
-    key = re.search(r'csrfmiddlewaretoken" value="(\w+)', session.get(page).text)[1]
-    origin = {"Origin": urljoin(page, "/").rstrip("/")}
-    form = {"csrfmiddlewaretoken": key, **fields}
-    return session.post(urljoin(page, action), form, headers=origin | (headers or {}))
-
-
-def take_token(session, url):
-    """Makes a token on the account page, and sends it with the session's later requests."""
-    token = shown_secret(submit(session, f"{url}/account/", "tokens/", label="test"))
-    session.headers["Authorization"] = f"Bearer {token}"
-    return token

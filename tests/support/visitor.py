@@ -1,9 +1,11 @@
 """A signed-in member of a running lab, over plain HTTP."""
 
 import csv
+import html
 import io
 import re
 from contextlib import suppress
+from urllib.parse import urljoin
 
 import requests
 
@@ -43,8 +45,8 @@ class Visitor:
     def status(self, run):
         """The words of the run's status line; empty while the lab does not answer."""
         with suppress(requests.RequestException):
-            html = self.get(f"{run}poll/").json()["fragments"]["status"]
-            return " ".join(re.sub("<[^>]*>", " ", html).split())
+            status = self.get(f"{run}poll/").json()["fragments"]["status"]
+            return " ".join(re.sub("<[^>]*>", " ", status).split())
         return ""
 
     def wait(self, run, *states):
@@ -58,3 +60,23 @@ class Visitor:
         status = self.wait(run, "done", "failed", "cancelled")
         assert status.startswith("done"), status
         return list(csv.DictReader(io.StringIO(self.get(f"{run}files/results.csv").text)))
+
+
+def shown_secret(response):
+    """The link or token that a page shows once."""
+    return html.unescape(re.search(r"<pre data-copy>(.+?)</pre>", response.text)[1])
+
+
+def submit(session, page, action, headers=None, **fields):
+    """Sends a form of `page` as a browser would, over a `requests` session."""
+    key = re.search(r'csrfmiddlewaretoken" value="(\w+)', session.get(page).text)[1]
+    origin = {"Origin": urljoin(page, "/").rstrip("/")}
+    form = {"csrfmiddlewaretoken": key, **fields}
+    return session.post(urljoin(page, action), form, headers=origin | (headers or {}))
+
+
+def take_token(session, url):
+    """Makes a token on the account page, and sends it with the session's later requests."""
+    token = shown_secret(submit(session, f"{url}/account/", "tokens/", label="test"))
+    session.headers["Authorization"] = f"Bearer {token}"
+    return token

@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 from tests.support.docs import code_blocks
-from tests.support.people import BAG_TABLE, take_token
-from tests.support.visitor import Visitor
+from tests.support.people import BAG_TABLE
+from tests.support.visitor import Visitor, take_token
 
 
 def test_the_docs_examples_run_against_a_live_lab(live_lab, tmp_path):

@@ -9,17 +9,10 @@ from django.utils import timezone
 from experiments.annotations import share
 from mipt_site.accounts.links import sign_in_url
 from mipt_site.accounts.models import ApiToken, Invitation, PasswordLink, User
-from tests.support.people import (
-    PASSWORD,
-    is_signed_in,
-    person,
-    shown_secret,
-    signed_in,
-    twice,
-    with_token,
-)
+from tests.support.people import PASSWORD, is_signed_in, person, signed_in, twice, with_token
 from tests.support.runs import start
 from tests.support.samples import SMALL_MAP
+from tests.support.visitor import shown_secret
 
 pytestmark = pytest.mark.django_db
 
