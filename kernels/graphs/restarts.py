@@ -48,7 +48,7 @@ class Plan:
 
 
 def make_plan(hopfield: bool, effort: Effort, rows: int, columns: int, channels: int) -> Plan:
-    steps = min(max(40 if hopfield else 20, columns**2 // 110), 100)
+    steps = min(max(40 if hopfield else 20, columns**2 // 110, columns**3 // 7_000), 150)
     many = min(MOST_CHALLENGERS, max(2, THOROUGH_BUDGET // columns**2))
     if effort == "fast":
         return Plan(hopfield, max(10, steps // 2))
