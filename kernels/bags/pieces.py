@@ -46,7 +46,7 @@ class Piece:
     @cached_property
     def content(self) -> tuple[object, ...]:
         """Equal for pieces that give equal sums."""
-        digest = hashlib.sha256(self.rows).digest()
+        digest = hashlib.sha256(self.rows.data).digest()
         return self.kernel, self.rows.shape, digest, self.marks.shape, self.marks.tobytes()
 
     def alone(self, other: "Piece") -> np.ndarray:

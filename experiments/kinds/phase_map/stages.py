@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from experiments.kinds.base import Job, Load, Stage, Task
-from experiments.kinds.phase_map.grid import PLANE, Grid, sweep_of
+from experiments.kinds.phase_map.grid import Grid, sweep_of
 from experiments.kinds.phase_map.workload import bundles, replicate_seconds
 from experiments.storage import Arrays
 from kernels.bags.band import measure_band
@@ -83,10 +83,9 @@ class SolveProblems(Stage):
             blocks = list(siblings)
             coupled = len(blocks) > 1 and blocks[0]["sampling"] == "coupled"
             shared: SharedSums | None = {} if coupled else None
-            outcomes += [
-                sweep_of(block).run(inputs["replicate"], *(block[axis] for axis in PLANE), shared)
-                for block in blocks
-            ]
+            for block in blocks:
+                counts = block["relevant_pos"], block["relevant_neg"]
+                outcomes.append(sweep_of(block).run(inputs["replicate"], *counts, shared))
         return {
             name: np.concatenate([row for outcome in outcomes for row in getattr(outcome, name)])
             for name in ("verdicts", "mistakes", "capped")

@@ -42,6 +42,23 @@ def test_a_coupled_cells_gram_matrix_is_that_of_its_bags(name, normalization):
                 np.testing.assert_allclose(pooled, direct, rtol=1e-12)
 
 
+@pytest.mark.parametrize("normalization", ["size", "self"])
+@pytest.mark.parametrize("negative", [[0, 4, 8, 16], [0], [16], [3, 7]])
+def test_panels_that_share_their_sums_keep_their_own_matrices(negative, normalization):
+    kernel, shared, counts = BagKernel(normalization=normalization), {}, []
+    for near_miss in (1, 2, 4):
+        order = replace(ORDER, near_miss=near_miss)
+        pools = draw_replicate(order, 7, 0, "coupled")
+        grams = PooledGrams(pools, [8, 12, 20], negative, kernel, np.float64, shared)
+        counts.append(len(shared))
+        for neg in negative:
+            problem = cell_problem(12, neg, order, seed=7)
+            bags = problem.train_bags + problem.test_bags
+            direct = bag_gram(bags, problem.train_bags, normalization=normalization)
+            np.testing.assert_allclose(np.vstack(grams(12, neg)), direct, rtol=1e-12)
+    assert 0 < counts[0] == counts[-1]
+
+
 def test_float32_tiles_stay_well_inside_their_tolerance_at_the_papers_sizes():
     order = OrderParameters(train_bags=6, test_bags=10)
     pools = draw_replicate(order, 0, 0, "coupled")
