@@ -74,14 +74,20 @@ def _limits(schema: dict[str, Any]) -> str:
     return f"{'above ' * ('exclusiveMinimum' in schema)}{low} to {high}"
 
 
-def parameter_table(kind: Kind) -> Table:
+def parameter_table(kind: Kind, datasets: bool = True) -> Table:
+    """Without `datasets`, the table is the same whatever a lab has stored."""
+
+    def values(field: Field) -> str:
+        if field.name == "dataset" and not (datasets and field.choices):
+            return "a name"
+        return ", ".join(field.choices) if field.choices else field.limits
+
     rows = [
         [
             field.name,
             field.symbol,
             field.default,
-            (", ".join(field.choices) if field.choices else field.limits)
-            + ("; several" if field.many else ""),
+            "; ".join(filter(None, [values(field), "several" * field.many])),
             f"{field.label}. {field.help}",
         ]
         for field in fields_of(kind)

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 from experiments.kinds.parameters import FieldError, Many, Parameters, parameter
 from experiments.kinds.study.methods import BAG_METHODS, GRAPH_METHODS
 from kernels.bags.gram import Normalization
+from kernels.builtin.catalog import BUILTINS
 from kernels.builtin.characters import MAX_NOISE
 from kernels.builtin.digits import check_digits
 from kernels.graphs.encoding import DEFAULT_ENCODING, MAX_PATH_LENGTH
@@ -18,7 +19,7 @@ MAX_FOLDS_IN_ALL = 400
 MAX_SIGMAS = 8
 MAX_SEED = 2**32 - 1
 
-DATASET_HELP = "Built-in or stored names; on the command line also a path."
+DATASET_HELP = f"Built in ({', '.join(BUILTINS)}) or stored; on the command line also a path."
 GraphMethod: Any = Literal[GRAPH_METHODS]
 BagMethod: Any = Literal[BAG_METHODS]
 

@@ -19,7 +19,7 @@ class Command(LabCommand):
     def handle(self, **_: Any) -> None:
         parts = [INTRODUCTION]
         for kind in listed_kinds().values():
-            parts += [f"## {kind.name}", parameter_table(kind).as_markdown()]
+            parts += [f"## {kind.name}", parameter_table(kind, datasets=False).as_markdown()]
             if rows := [preset[:3] for preset in kind.presets]:
                 parts.append(Table("", ["preset", "title", "what it runs"], rows).as_markdown())
         self.stdout.write("\n\n".join(parts))
