@@ -3,11 +3,9 @@
 MIPT_MIRROR=... python -m benchmarks.bag_accuracy
 """
 
-import os
-from pathlib import Path
-
 from threadpoolctl import threadpool_limits
 
+from benchmarks.data import data_folder
 from kernels import read_bags
 from kernels.bags.gram import BagKernel
 from kernels.learning.folds import make_folds
@@ -23,7 +21,7 @@ FILES = {"Musk1": "musk1/musk1.arff", "Elephant": "elephant/elephant.csv"}
 def main() -> None:
     print(f"{'data':10}{'kernel':12}{'nested':>8}{'error':>8}  LPP rate at each bandwidth")
     for name, file in FILES.items():
-        dataset = read_bags(Path(os.environ["MIPT_MIRROR"], "mi", file))
+        dataset = read_bags(data_folder() / "mi" / file)
         bags = fit_scaler(dataset).transform(dataset)
         folds = make_folds(dataset.labels, folds=10, repeats=5, seed=0)
         for kernel in ("mean", "best-match", "assignment"):

@@ -3,11 +3,9 @@
 MIPT_MIRROR=... python -m benchmarks.bag_kernels
 """
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -15,6 +13,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import rbf_kernel
 from threadpoolctl import threadpool_limits
 
+from benchmarks.data import data_folder
 from kernels import bag_gram, make_problem, read_bags
 from kernels.real_bags.bandwidths import typical_distance
 from kernels.real_bags.scaling import fit_scaler
@@ -47,7 +46,7 @@ def assignment_loop(bags: list[np.ndarray], sigma: float) -> np.ndarray:
 
 def cases() -> Iterator[tuple[str, list[np.ndarray]]]:
     for name, file in FILES.items():
-        dataset = read_bags(Path(os.environ["MIPT_MIRROR"], "mi", file))
+        dataset = read_bags(data_folder() / "mi" / file)
         yield name, fit_scaler(dataset).transform(dataset)
     yield "a phase map's 60 training bags", make_problem(seed=0).train_bags
     random = np.random.default_rng(0)

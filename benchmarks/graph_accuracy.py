@@ -14,7 +14,7 @@ import grakel
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.graph_data import builtin, data_folder
+from benchmarks.data import builtin, data_folder
 from kernels import read_graphs, sh_gram
 from kernels.datasets import GraphDataset
 from kernels.graphs.baselines import random_walk_pairs, weisfeiler_lehman

@@ -8,7 +8,7 @@ import time
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.graph_data import data_folder
+from benchmarks.data import data_folder
 from benchmarks.lab import new_lab, wall_seconds
 from tests.support.services import find_program
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import quadratic_assignment
 from threadpoolctl import threadpool_limits
 
-from benchmarks.graph_data import data_folder
+from benchmarks.data import data_folder
 from kernels import AttributedGraph, sh_inner_product
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import pygmtools
 from threadpoolctl import threadpool_limits
 
-from benchmarks.graph_data import builtin
+from benchmarks.data import builtin
 from kernels.graphs.encoding import DEFAULT_ENCODING, PAPER_ENCODING, fit_encoder
 from kernels.graphs.graph import AttributedGraph
 from kernels.graphs.inner_product import match_pairs, sh_gram, shares

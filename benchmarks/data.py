@@ -1,4 +1,4 @@
-"""Outside data for the graph benchmarks, from the folder that MIPT_MIRROR names."""
+"""Outside data for the benchmarks, from the folder that MIPT_MIRROR names."""
 
 import os
 import sys
