@@ -67,14 +67,13 @@ def unpack(files: Files) -> dict[str, bytes]:
             members = {name[:-3]: _gunzip(name, data, room)}
         else:
             members = {name: data}
-        for member in members.keys() & unpacked.keys():
-            if members[member] != unpacked[member]:
+        for member, content in members.items():
+            if unpacked.setdefault(normalize("NFC", member), content) != content:
                 raise FormatError(member, "two different files have this name")
-        unpacked |= members
         room -= sum(map(len, members.values()))
         _check_room(name, 0, room)
         check_limit(name, len(unpacked), MAX_FILES, "files")
-    return {normalize("NFC", name): unpacked[name] for name in sorted(unpacked, key=natural_order)}
+    return {name: unpacked[name] for name in sorted(unpacked, key=natural_order)}
 
 
 def unzip(name: str, data: bytes, room: int = MAX_UNPACKED_BYTES) -> dict[str, bytes]:

@@ -186,3 +186,8 @@ def test_spellings_of_a_class():
     dataset = read({"b.csv": "bag,label,x\n1,\u00e9,1\n2,e\u0301,2\n3,pos,3\n4,POS,4\n"})
     assert dataset.labels.tolist() == ["é", "é", "pos", "POS"]
     assert "differ only in case, and are kept apart (2): POS, pos" in "".join(dataset.remarks)
+
+
+def test_two_spellings_of_a_file_name_do_not_hide_a_file():
+    with pytest.raises(FormatError, match="two different files have this name"):
+        read({"\u00e9.csv": CLEAN, "e\u0301.csv": CLEAN + "\n"})
