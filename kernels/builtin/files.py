@@ -38,9 +38,12 @@ def read_files(files: list[RemoteFile], cache: Path, mirror: Path | None) -> dic
             problem = f"The download failed ({cause})."
     contents = {file.path: _verified(folder / file.path, file.sha256) for file in files}
     if wanted := [file for file in files if not contents[file.path]]:
-        advice = f"Run these where there is a network, and move what they save into {folder}:"
-        commands = [f"curl -fL --create-dirs -o {file.path} {file.url}" for file in wanted]
-        raise MissingData("\n".join([f"{problem} {advice}", *commands]))
+        lines = [
+            f"{problem} Run these where there is a network:",
+            *(f"curl -fL --create-dirs -o {file.path} {file.url}" for file in wanted),
+            f"Then move what they saved into {folder}",
+        ]
+        raise MissingData("\n".join(lines))
     return contents
 
 

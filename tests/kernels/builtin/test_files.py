@@ -40,8 +40,8 @@ def test_without_a_network_following_the_message_helps(server, file, tmp_path):
     place = tmp_path / "cache" / "set" / "facts.pl"
     with pytest.raises(MissingData, match="download failed") as failure:
         read_files([file], tmp_path / "cache", None)
-    assert f"into {tmp_path / 'cache'}:\ncurl" in str(failure.value)
-    assert str(failure.value).endswith(f"-o set/facts.pl {file.url}")
+    assert f"\ncurl -fL --create-dirs -o set/facts.pl {file.url}\n" in str(failure.value)
+    assert str(failure.value).endswith(f"into {tmp_path / 'cache'}")
     place.write_bytes(CONTENT)
     assert read_files([file], tmp_path / "cache", None) == {"set/facts.pl": CONTENT}
 
