@@ -61,9 +61,11 @@ def time_commands() -> None:
     with new_lab() as lab:
         lab.link()
         for command in commands:
-            seconds = wall_seconds(lab.mipt, *command)
+            started = time.perf_counter()
+            printed = lab.mipt(*command).stdout
+            seconds = time.perf_counter() - started
             print(f"mipt {' '.join(map(str, command)).replace(f'{data}/', '')}: {seconds:.1f} s")
-        study = re.search(r"Run (\d+)", lab.mipt(*commands[-1]).stdout)[1]
+        study = re.search(r"Run (\d+)", printed)[1]
         seconds = wall_seconds(lab.mipt, "run", "predict", f"study={study}", "dataset=elephant")
         print(f"mipt run predict, on the same bags: {seconds:.1f} s")
 

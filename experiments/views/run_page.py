@@ -58,13 +58,14 @@ def _context(request: HttpRequest, page: Page, status: Status) -> dict[str, Any]
 def show(request: HttpRequest, run: Run) -> HttpResponse:
     page, kind, values = _page(request, run), kind_of(run), run.setting.parameters
     changed, labels = changed_values(kind, values), {f.name: f.title for f in fields_of(kind)}
+    used = values.keys() - page.unused_parameters()
     context = _context(request, page, status_of(run)) | {
         "layout": _layout(page),
         "command": command_line(kind, values),
         "setting_rows": [
             (name, labels.get(name, ""), as_text(values[name]), name in changed)
             for name in dict.fromkeys([*labels, *values])
-            if name in values.keys() - page.unused_parameters()
+            if name in used
         ],
     }
     if context["may_change"]:

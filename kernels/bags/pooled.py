@@ -56,6 +56,36 @@ class _Side:
             pairs = product(self.pieces, repeat=2)
             self.norms = np.sqrt(sum(own.alone(other) for own, other in pairs))
 
+    def within(self, training: int, shared: SharedSums | None) -> np.ndarray:
+        """Kernel values inside the class, shaped as `Piece.within` says."""
+        sums = self._total(Piece.within, self, shared, training)
+        return sums / (self.norms[:, :, None] * self.norms[:, None, :training])
+
+    def across(
+        self, other: "_Side", training: int, first: int, shared: SharedSums | None
+    ) -> np.ndarray:
+        """Kernel values with the other class, shaped as `Piece.across` says."""
+        values = self._total(Piece.across, other, shared, training, first)
+        values /= self.norms[:, None, None, :training]
+        values /= other.norms[:, first:, None]
+        return values
+
+    def _total(
+        self, sums: Callable[..., np.ndarray], other: "_Side", shared: SharedSums | None, *at: int
+    ) -> np.ndarray:
+        """`sums` over all pairs of the two sides' pieces, in an array that may be changed."""
+        parts = []
+        for pair in product(self.pieces, other.pieces):
+            if shared is None or self.unshared in pair or other.unshared in pair:
+                parts.append(sums(*pair, *at))
+                continue
+            key = (sums, *(piece.content for piece in pair), *at)
+            if key not in shared:
+                shared[key] = sums(*pair, *at)
+                shared[key].flags.writeable = False
+            parts.append(shared[key])
+        return reduce(iadd, parts[1:], np.require(parts[0], requirements="W"))
+
 
 class PooledGrams:
     """The mean kernel's matrices for every pair of a positive and a negative count."""
@@ -72,35 +102,10 @@ class PooledGrams:
         positive = _Side(replicate.positive, relevant_pos, kernel, dtype, split=False)
         negative = _Side(replicate.negative, relevant_neg, kernel, dtype, split=shared is not None)
         self._half = half = len(replicate.train_labels) // 2
-
-        def total(
-            sums: Callable[..., np.ndarray], own: _Side, other: _Side, *at: int
-        ) -> np.ndarray:
-            def of(pair: tuple[Piece, Piece]) -> np.ndarray:
-                if shared is None or negative.unshared in pair:
-                    return sums(*pair, *at)
-                key = (sums, *(piece.content for piece in pair), *at)
-                if key not in shared:
-                    shared[key] = sums(*pair, *at)
-                    shared[key].flags.writeable = False
-                return shared[key]
-
-            first, *rest = map(of, product(own.pieces, other.pieces))
-            return reduce(iadd, rest, np.require(first, requirements="W"))
-
-        def within(side: _Side) -> np.ndarray:
-            norms = side.norms[:, :, None] * side.norms[:, None, :half]
-            return total(Piece.within, side, side, half) / norms
-
-        def across(own: _Side, other: _Side, first: int) -> np.ndarray:
-            values = total(Piece.across, own, other, half, first)
-            values /= own.norms[:, None, None, :half]
-            values /= other.norms[:, first:, None]
-            return values
-
-        self._positive, self._negative = within(positive), within(negative)
-        self._to_positive = across(positive, negative, first=0)
-        self._to_negative = across(negative, positive, first=half)
+        self._positive = positive.within(half, shared)
+        self._negative = negative.within(half, shared)
+        self._to_positive = positive.across(negative, half, 0, shared)
+        self._to_negative = negative.across(positive, half, half, shared)
         self._counts = list(relevant_pos), list(relevant_neg)
 
     def __call__(self, relevant_pos: int, relevant_neg: int) -> tuple[np.ndarray, np.ndarray]:

@@ -64,6 +64,7 @@ class Sweep:
         rows, columns = dict(enumerate(relevant_pos)), dict(enumerate(relevant_neg))
         draws = [(self.order, rows, columns)]
         if self.sampling == "independent":
+            shared = None  # no two cells have an instance in common
             draws = [
                 (replace(self.order, relevant_pos=pos, relevant_neg=neg), {row: pos}, {column: neg})
                 for (row, pos), (column, neg) in product(rows.items(), columns.items())

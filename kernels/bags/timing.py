@@ -29,7 +29,7 @@ class Timing:
         name = panel["bag_kernel"]
         self.pooled = sampling == "coupled" and name == "mean"
         kernel = InstanceKernel(panel["instance_kernel"], panel["sigma"], panel["degree"])
-        order = OrderParameters(**{name: panel[name] for name in ORDER_NAMES if name in panel})
+        order = OrderParameters(**{key: panel[key] for key in ORDER_NAMES if key in panel})
         per_dimension, fixed = PAIR_SECONDS.get(name, OWN_KERNEL_PAIR_SECONDS)
         if name == "mean" and float32_suffices(kernel, order):
             per_dimension, fixed = FLOAT32_PAIR_SECONDS

@@ -50,7 +50,7 @@ def canonical_form(vertices: np.ndarray, edges: np.ndarray, squared_norm: float)
 
     halves = edges.transpose(2, 0, 1).take(labels, axis=1).take(labels, axis=2) / 2
     planes = np.concatenate([halves + halves.mT, halves - halves.mT])
-    present = np.count_nonzero(planes, axis=(1, 2)) > 0
+    present = np.asarray(planes.any(axis=(1, 2)))
     return CanonicalForm(vertices[labels], planes[present], present, labels, scale, digest.digest())
 
 

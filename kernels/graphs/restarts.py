@@ -123,7 +123,7 @@ def _settle(
 def _misfit(batch: Batch, permutations: np.ndarray) -> np.ndarray:
     """1 − the cosine between the matched edges. Where it is small, restarts gain little."""
     assignments = batch.assignments(permutations)
-    assignments *= np.abs(batch.small).max(axis=(1, 3))[:, :, None] > 0
+    assignments *= np.expand_dims(batch.small.any(axis=(1, 3)), 2)
     matched = assignments[:, None] @ batch.large @ assignments[:, None].mT
     norms = np.sqrt(inner(matched, matched) * inner(batch.small, batch.small))
     return (1 - inner(matched, batch.small) / np.maximum(norms, 1e-30)).clip(0, 1)

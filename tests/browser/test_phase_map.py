@@ -1,11 +1,11 @@
 import re
 import signal
-from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.browsing import launch, wait_until_done
 from tests.support.samples import SMALL_MAP
 
 MODEL = "name => Bokeh.documents.at(-1).get_model_by_name(name)"
@@ -13,14 +13,9 @@ SOLVED = f"() => ({MODEL})('cells-0').data.problems.reduce((sum, count) => sum +
 ZOOM = f"() => ['start', 'end'].map(end => ({MODEL})('x_range')[end])"
 
 
-def launch(page, **values):
-    page.goto(f"/launch/phase-map/?{urlencode(SMALL_MAP | values)}")
-    page.get_by_role("button", name="Launch").click()
+def launch_map(page, **values):
+    launch(page, "phase-map", **SMALL_MAP | values)
     page.wait_for_selector("body[data-drawn]")
-
-
-def wait_until_done(page):
-    expect(page.locator("[data-state]")).to_have_text("done")
 
 
 def point_at(page, x, y):
@@ -36,7 +31,7 @@ def point_at(page, x, y):
 
 
 def test_a_map_sharpens_without_a_reload_and_keeps_its_zoom(page):
-    launch(page, problems=3_000, seed=101)
+    launch_map(page, problems=3_000, seed=101)
     page.evaluate("window.neverReloaded = true")
     page.mouse.move(*point_at(page, 7, 2))
     page.mouse.down()
@@ -59,7 +54,7 @@ def test_a_map_sharpens_without_a_reload_and_keeps_its_zoom(page):
 
 
 def test_from_a_map_to_a_cell_to_a_finer_map_to_a_comparison(page):
-    launch(page, seed=102)
+    launch_map(page, seed=102)
     wait_until_done(page)
     page.mouse.move(*point_at(page, 8, 8))
     expect(page.locator(".bk-tooltip-content")).to_contain_text("of 3 (0 undecided)")
@@ -89,7 +84,7 @@ def test_from_a_map_to_a_cell_to_a_finer_map_to_a_comparison(page):
 
 
 def test_a_figure_exports_as_vectors_and_as_a_grey_picture(page):
-    launch(page, seed=103, near_miss="1,2")
+    launch_map(page, seed=103, near_miss="1,2")
     wait_until_done(page)
 
     def export(form, colours):

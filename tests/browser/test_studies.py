@@ -1,23 +1,13 @@
 import re
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browsing import launch, wait_until_done
 from tests.support.samples import write_bags
 
 SOURCE = "Bokeh.documents.at(-1).get_model_by_name"
 FILLED = f"() => {SOURCE}('matrix')?.data.image[0]?.filter(value => !isNaN(value)).length ?? -1"
-
-
-def launch(page, kind, **values):
-    page.goto(f"/launch/{kind}/?{urlencode(values)}")
-    page.get_by_role("button", name="Launch").click()
-
-
-def wait_until_done(page):
-    expect(page.locator("[data-state]")).to_have_text("done")
-    page.wait_for_selector("body[data-drawn]")
 
 
 def point_at(page, figure, x, y):

@@ -24,6 +24,7 @@ PANEL_NAMES = (
     *("dimension", "concepts", "radius", "train_bags", "test_bags", "size_pos", "size_neg"),
     *("near_miss", "sigma", "instance_kernel", "degree", "normalization", "bag_kernel"),
 )
+INSTANCE_KERNEL_OF = {"sigma": "gaussian", "degree": "polynomial"}
 Panel = dict[str, Any]
 
 
@@ -73,7 +74,7 @@ class Grid:
         """All that a panel's outcomes depend on, and nothing else, so that runs share results."""
         name, instance = panel["bag_kernel"], panel["instance_kernel"]
         if name in BAG_KERNELS:
-            used = {"gaussian": ["sigma"], "polynomial": ["degree"], "linear": []}[instance]
+            used = [key for key, owner in INSTANCE_KERNEL_OF.items() if owner == instance]
             used += ["instance_kernel", *["normalization"] * (name in NORMALIZED_KERNELS)]
         else:
             used = [key for key in panel if key.startswith(f"{name}.")]

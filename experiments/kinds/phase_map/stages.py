@@ -81,8 +81,7 @@ class SolveProblems(Stage):
         outcomes = []
         for _, siblings in groupby(inputs["blocks"], key=_apart_from_near_miss):
             blocks = list(siblings)
-            coupled = len(blocks) > 1 and blocks[0]["sampling"] == "coupled"
-            shared: SharedSums | None = {} if coupled else None
+            shared: SharedSums | None = {} if len(blocks) > 1 else None
             for block in blocks:
                 counts = block["relevant_pos"], block["relevant_neg"]
                 outcomes.append(sweep_of(block).run(inputs["replicate"], *counts, shared))

@@ -12,6 +12,7 @@ from experiments.kinds.phase_map.display.map_figures import MapFigures, band_wid
 from experiments.kinds.phase_map.display.names import label_of
 from experiments.kinds.phase_map.display.report import MapReport
 from experiments.kinds.phase_map.display.view import View
+from experiments.kinds.phase_map.grid import INSTANCE_KERNEL_OF
 from experiments.pages import Comparison, Page
 
 
@@ -31,8 +32,7 @@ class MapPage(Page):
 
     def unused_parameters(self) -> set[str]:
         kernels = self.run.setting.parameters["instance_kernel"]
-        owners = {"sigma": "gaussian", "degree": "polynomial"}
-        return {name for name, owner in owners.items() if owner not in kernels}
+        return {name for name, owner in INSTANCE_KERNEL_OF.items() if owner not in kernels}
 
     def layout(self) -> Any:
         return [self.view.x, self.view.y, self.view.series]
