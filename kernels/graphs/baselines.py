@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from kernels.datasets import Columns, GraphDataset
 from kernels.graphs.batch import Batch
 from kernels.graphs.batching import Layers, batches, compacted
-from kernels.graphs.canonical import mixed
 from kernels.graphs.encoding import Encoding, fit_encoder
 from kernels.graphs.features import is_category, required_column
 from kernels.graphs.graph import AttributedGraph
 from kernels.graphs.inner_product import normalized
+from kernels.graphs.neighbourhoods import all_arcs, refined
 
 STOP_PROBABILITIES = (0.1, 0.3, 0.5, 0.7)
 # A series ends when all longer walks together add less than this share.
@@ -35,10 +35,9 @@ def weisfeiler_lehman(
         colours = np.unique_inverse(np.concatenate([part["label"] for part in labels]))[1]
     sizes = np.concatenate([part.sizes for part in sets])
     owners = np.repeat(np.arange(len(sizes)), sizes)
-    arcs = [_arcs(dataset)]
+    arcs = all_arcs(dataset)
     if others is not None:
-        arcs.append(_arcs(others) + dataset.vertex_bounds[-1])
-    sources, targets = np.concatenate(arcs).T
+        arcs = np.concatenate([arcs, all_arcs(others) + dataset.vertex_bounds[-1]])
 
     rows, columns = slice(len(dataset)), slice(len(sizes) - len(sets[-1]), None)
     grams = np.empty((depth + 1, len(dataset), len(sets[-1])))
@@ -48,20 +47,8 @@ def weisfeiler_lehman(
         total += (counts[rows] @ counts[columns].T).toarray()
         squares += (counts * counts).sum(axis=1)
         gram[:] = normalized(total, squares[rows, None], squares[columns])
-        hashes = mixed(colours.astype(np.uint64) + np.uint64(1))
-        neighbourhoods = mixed(hashes + np.uint64(1))
-        np.add.at(neighbourhoods, sources, hashes[targets])
-        colours = np.unique_inverse(neighbourhoods)[1]
+        colours = np.unique_inverse(refined(colours, arcs))[1]
     return grams
-
-
-def _arcs(dataset: GraphDataset) -> np.ndarray:
-    """Edges in each of their directions, with vertices numbered across the dataset."""
-    firsts = np.repeat(dataset.vertex_bounds[:-1], np.diff(dataset.edge_bounds))
-    ends = dataset.edge_ends + firsts[:, None]
-    return (
-        ends if dataset.directed else np.concatenate([ends, ends[ends[:, 0] != ends[:, 1], ::-1]])
-    )
 
 
 def _labels(owner: str, columns: Columns, training: Columns) -> Columns:
@@ -87,7 +74,8 @@ def random_walk_pairs(
     if not len(pairs):
         return np.empty((len(STOP_PROBABILITIES), 0))
     rows, columns = (_labelled(part, training) for part in (dataset, training))
-    encoder = replace(fit_encoder(columns, Encoding(path_length=1)), vertex_scale=1, edge_scale=1)
+    encoder = fit_encoder(columns, Encoding(path_length=1, neighbourhood=0))
+    encoder = replace(encoder, vertex_scale=1, edge_scale=1)
     (in_rows, first), (in_columns, second) = map(compacted, pairs.T)
     graphs = encoder.encode(rows, in_rows) + encoder.encode(columns, in_columns)
     second += len(in_rows)

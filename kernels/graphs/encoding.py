@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from kernels.datasets import GraphDataset
-from kernels.graphs.features import Features, fit_features, spread_sample
+from kernels.graphs.features import Categories, Features, fit_features, spread_sample
 from kernels.graphs.graph import MAX_ORDER, AttributedGraph
+from kernels.graphs.neighbourhoods import Neighbourhoods, arcs_of, fit_neighbourhoods
 
-MAX_PATH_LENGTH = 8
+MAX_PATH_LENGTH, MAX_NEIGHBOURHOOD = 8, 5
 # The graphs are dense arrays, and the solver keeps a second copy.
 MAX_ENCODED_BYTES = 800 * 2**20
 # Every edge channel costs the solver a matrix product, while vertex channels are almost free.
@@ -18,6 +19,8 @@ VERTEX_RANK, EDGE_RANK = 64, 5
 BALANCING_SAMPLE = 200
 # Each further distance gets this much of the share of the one before.
 PATH_DECAY = 0.7
+# The neighbourhoods' part of what is left for the vertices.
+NEIGHBOURHOOD_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,9 @@ class Encoding:
     Weights go by column name; the default is 1, and 0 leaves a column out. `edge_share` is the
     edges' part of a typical graph's squared norm. `numbers` compares standardised numbers by a
     Gaussian of their distance, whose width `bandwidth` scales, or by their product. Vertices up to
-    `path_length` edges apart are joined in a channel for that distance. `plain` is the paper's
-    encoding: one-hot categories and raw numbers, to which only the weights apply.
+    `path_length` edges apart are joined in a channel for that distance. Vertices that have
+    categories are also compared by those up to `neighbourhood` edges around them. `plain` is the
+    paper's encoding: one-hot categories and raw numbers, to which only the weights apply.
     """
 
     vertex_weights: Mapping[str, float] = field(default_factory=dict)
@@ -38,6 +42,7 @@ class Encoding:
     bandwidth: float = 1.0
     path_length: int = 3
     plain: bool = False
+    neighbourhood: int = 2
 
     def __post_init__(self) -> None:
         weights = [*self.vertex_weights.values(), *self.edge_weights.values()]
@@ -49,6 +54,10 @@ class Encoding:
             (
                 self.path_length in range(1, MAX_PATH_LENGTH + 1),
                 f"path_length must be from 1 to {MAX_PATH_LENGTH}",
+            ),
+            (
+                self.neighbourhood in range(MAX_NEIGHBOURHOOD + 1),
+                f"neighbourhood must be from 0 to {MAX_NEIGHBOURHOOD}",
             ),
         ]:
             if not holds:
@@ -63,10 +72,12 @@ PAPER_ENCODING = Encoding(plain=True)
 class Encoder:
     vertex_features: Features
     edge_features: Features
-    vertex_scale: float
-    edge_scale: float
+    neighbourhoods: Neighbourhoods
     # For the distances 2, 3 and so on.
     path_scales: np.ndarray
+    vertex_scale: float = 1
+    neighbourhood_scale: float = 1
+    edge_scale: float = 1
 
     def encode(
         self, dataset: GraphDataset, indices: Iterable[int] | None = None
@@ -75,7 +86,11 @@ class Encoder:
         chosen = np.arange(len(dataset)) if indices is None else np.fromiter(indices, dtype=int)
         check_orders(dataset)
         channels = self.edge_features.width + len(self.path_scales)
-        size = 8 * channels * int(np.square(dataset.sizes[chosen]).sum())
+        orders, width = (
+            dataset.sizes[chosen],
+            self.vertex_features.width + self.neighbourhoods.width,
+        )
+        size = 8 * int(orders @ (width + channels * orders))
         if size > MAX_ENCODED_BYTES:
             raise ValueError(
                 f"with {channels} edge channels these graphs need {size >> 20:,} MB, and the limit "
@@ -91,8 +106,8 @@ class Encoder:
         order, width = len(vertices), attributes.shape[1]
         edges = np.zeros((order, order, width + len(self.path_scales)))
         adjacent = np.eye(order, dtype=np.float32)
-        ends = dataset.edge_ends[edge_rows].T
-        for sources, targets in [ends] if dataset.directed else [ends, ends[::-1]]:
+        ends = dataset.edge_ends[edge_rows]
+        for sources, targets in [ends.T] if dataset.directed else [ends.T, ends.T[::-1]]:
             edges[sources, targets, :width] = attributes
             adjacent[sources, targets] = 1
         near = adjacent > 0
@@ -100,7 +115,9 @@ class Encoder:
             reached = near @ adjacent > 0
             edges[:, :, channel] = scale * (reached ^ near)
             near = reached
-        return AttributedGraph(vertices, edges)
+        arcs = arcs_of(ends, dataset.directed)
+        around = self.neighbourhoods(dataset.vertex_columns, vertex_rows, arcs)
+        return AttributedGraph(np.hstack([vertices, self.neighbourhood_scale * around]), edges)
 
 
 def check_orders(dataset: GraphDataset) -> None:
@@ -122,7 +139,9 @@ def fit_encoder(dataset: GraphDataset, encoding: Encoding = DEFAULT_ENCODING) ->
         ]
     )
     path_scales = np.ones(0 if encoding.plain else encoding.path_length - 1)
-    encoder = Encoder(vertex_features, edge_features, 1, 1, path_scales)
+    names = [part.names[0] for _, part in vertex_features.parts if isinstance(part, Categories)]
+    around = fit_neighbourhoods(dataset, names, 0 if encoding.plain else encoding.neighbourhood)
+    encoder = Encoder(vertex_features, edge_features, around, path_scales)
     return encoder if encoding.plain else _balanced(encoder, dataset, encoding.edge_share)
 
 
@@ -134,7 +153,8 @@ def _balanced(encoder: Encoder, dataset: GraphDataset, edge_share: float) -> Enc
     for index in spread_sample(len(dataset), BALANCING_SAMPLE):
         [graph] = encoder.encode(dataset, [index])
         channels += np.einsum("ijc,ijc->c", graph.edges, graph.edges)
-        vertices += np.vdot(graph.vertices, graph.vertices)
+        own = graph.vertices[:, : encoder.vertex_features.width]
+        vertices += np.vdot(own, own)
         order += graph.order
     order = max(order, 1)
     # A kind of edge that is rarer than one a vertex is not inflated to make up its share.
@@ -142,9 +162,12 @@ def _balanced(encoder: Encoder, dataset: GraphDataset, edge_share: float) -> Enc
     portions = PATH_DECAY ** np.arange(len(energies))
     portions /= portions[np.r_[True, channels[width:] > 0]].sum()
     scales = np.sqrt(edge_share * portions * order / energies)
+    depth = len(encoder.neighbourhoods.depths)
+    around = (1 - edge_share) * NEIGHBOURHOOD_SHARE * bool(depth)
     return replace(
         encoder,
-        vertex_scale=np.sqrt((1 - edge_share) * order / (vertices or order)),
+        vertex_scale=np.sqrt((1 - edge_share - around) * order / (vertices or order)),
+        neighbourhood_scale=np.sqrt(around / (depth or 1)),
         edge_scale=scales[0],
         path_scales=scales[1:],
     )

@@ -49,3 +49,13 @@ def test_a_stored_lab_opens_whole(lab, version):
 def test_every_kind_is_stored():
     stored = b"".join(unpacked(version, "mipt") for version in VERSIONS)
     assert [name for name in all_kinds() if name.encode() not in stored] == []
+
+
+def test_a_study_from_before_neighbourhoods_is_repeated_without_them(lab):
+    (lab.home / "lab.sqlite3").write_bytes(unpacked("0.1.0", "mipt"))
+    visitor = Visitor(lab, lab.up())
+    assert "neighbourhood=0" in visitor.get("/runs/4/").text
+    rerun = visitor.post("/runs/4/rerun/", {})
+    assert visitor.wait(rerun, "done", "failed").startswith("done")
+    then, now = (shown(visitor, f"{run}data/0/pairs/3/20/") for run in ("/runs/4/", rerun))
+    assert now == then != []

@@ -81,7 +81,9 @@ class BlockMeasure(Measure):
 class ShMeasure(BlockMeasure):
     @cached_property
     def encoder(self) -> Encoder:
-        return fit_encoder(self.columns, Encoding(**self.settings["encoding"]))
+        # Runs of version 0.1.0 name no neighbourhood, and their results are stored under that.
+        options = {"neighbourhood": 0} | self.settings["encoding"]
+        return fit_encoder(self.columns, Encoding(**options))
 
     @cached_property
     def graphs(self) -> tuple[list[AttributedGraph], list[AttributedGraph]]:

@@ -9,7 +9,7 @@ from kernels.bags.gram import Normalization
 from kernels.builtin.catalog import BUILTINS
 from kernels.builtin.characters import MAX_NOISE
 from kernels.builtin.digits import check_digits
-from kernels.graphs.encoding import DEFAULT_ENCODING, MAX_PATH_LENGTH
+from kernels.graphs.encoding import DEFAULT_ENCODING, MAX_NEIGHBOURHOOD, MAX_PATH_LENGTH
 from kernels.graphs.search import MAX_EXACT_ORDER, Effort, Solver
 from kernels.real_bags.blocks import DEFAULT_NORMALIZATION
 from kernels.real_bags.scaling import Scaling
@@ -158,6 +158,14 @@ class GraphStudyParameters(StudyParameters):
         ge=1,
         le=MAX_PATH_LENGTH,
     )
+    neighbourhood: int = parameter(
+        DEFAULT_ENCODING.neighbourhood,
+        "Neighbourhood",
+        "Vertices are also compared by the categories up to this many edges around them.",
+        group="Advanced",
+        ge=0,
+        le=MAX_NEIGHBOURHOOD,
+    )
     data_seed: int = parameter(
         0,
         "Data seed",
@@ -168,7 +176,7 @@ class GraphStudyParameters(StudyParameters):
     )
 
     # What the paper's encoding has no use for.
-    balancing: ClassVar = ("edge_share", "numbers", "bandwidth", "path_length")
+    balancing: ClassVar = ("edge_share", "numbers", "bandwidth", "path_length", "neighbourhood")
 
     @model_validator(mode="after")
     def _used_by_the_encoding(self) -> "GraphStudyParameters":

@@ -112,7 +112,13 @@ def test_data_past_the_limits_is_refused():
 
 @pytest.mark.parametrize(
     "options",
-    [{"edge_share": 2}, {"bandwidth": 0}, {"path_length": 0}, {"numbers": "raw"}],
+    [
+        {"edge_share": 2},
+        {"bandwidth": 0},
+        {"path_length": 0},
+        {"numbers": "raw"},
+        {"neighbourhood": 6},
+    ],
 )
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):

@@ -1,0 +1,94 @@
+"""Vertex channels for the categories around a vertex, by Weisfeiler and Lehman's refinement."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernels.datasets import Columns, GraphDataset
+from kernels.graphs.canonical import mixed
+
+# At each depth, this many frequent neighbourhoods have a channel each. The rest share as many.
+OWN_CHANNELS = 32
+
+
+def arcs_of(ends: np.ndarray, directed: bool) -> np.ndarray:
+    """Edges in each of their directions."""
+    return ends if directed else np.concatenate([ends, ends[ends[:, 0] != ends[:, 1], ::-1]])
+
+
+def all_arcs(dataset: GraphDataset) -> np.ndarray:
+    """With vertices numbered across the dataset."""
+    firsts = np.repeat(dataset.vertex_bounds[:-1], np.diff(dataset.edge_bounds))
+    return arcs_of(dataset.edge_ends + firsts[:, None], dataset.directed)
+
+
+def refined(colours: np.ndarray, arcs: np.ndarray) -> np.ndarray:
+    """A hash of each vertex's colour and of the colours that its arcs lead to."""
+    hashes = mixed(colours.astype(np.uint64) + np.uint64(1))
+    neighbourhoods = mixed(hashes + np.uint64(1))
+    np.add.at(neighbourhoods, arcs[:, 0], hashes[arcs[:, 1]])
+    return neighbourhoods
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Numbers the fitted values from 0, the most frequent first. Any other value gets −1."""
+
+    known: np.ndarray
+    ranks: np.ndarray
+
+    @classmethod
+    def fit(cls, values: np.ndarray) -> "Ranking":
+        known, counts = np.unique(values, return_counts=True)
+        return cls(known, np.argsort(-counts, kind="stable").argsort())
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        places = self.known.searchsorted(values).clip(max=len(self.known) - 1)
+        return np.where(self.known[places] == values, self.ranks[places], -1)
+
+
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """One-hot channels for each depth. Its last one is for what the fitted data lacks."""
+
+    categories: dict[str, Ranking]
+    depths: list[Ranking]
+
+    @property
+    def width(self) -> int:
+        return sum(map(_width, self.depths))
+
+    def __call__(self, columns: Columns, rows: slice, arcs: np.ndarray) -> np.ndarray:
+        channels = np.zeros((rows.stop - rows.start, self.width))
+        if not channels.size:
+            return channels
+        colours, first = self.colours(columns, rows), 0
+        for ranking in self.depths:
+            colours = refined(colours, arcs)
+            ranks, width = ranking(colours), _width(ranking)
+            folded = np.minimum(ranks, OWN_CHANNELS + ranks % OWN_CHANNELS)
+            channels[np.arange(len(ranks)), first + folded % width] = 1
+            first += width
+        return channels
+
+    def colours(self, columns: Columns, rows: slice) -> np.ndarray:
+        """From the categories' ranks, since their names differ between file formats."""
+        colours = np.zeros(rows.stop - rows.start, np.uint64)
+        for name, ranking in sorted(self.categories.items()):
+            colours = mixed(colours) + (ranking(columns[name][rows]) + 2).astype(np.uint64)
+        return colours
+
+
+def fit_neighbourhoods(dataset: GraphDataset, names: list[str], depth: int) -> Neighbourhoods:
+    """Of the category columns `names`. Without any, there is no channel."""
+    columns, arcs = dataset.vertex_columns, all_arcs(dataset)
+    fitted = Neighbourhoods({name: Ranking.fit(columns[name]) for name in names}, [])
+    colours = fitted.colours(columns, slice(0, dataset.vertex_bounds[-1]))
+    for _ in range(depth if names else 0):
+        colours = refined(colours, arcs)
+        fitted.depths.append(Ranking.fit(colours))
+    return fitted
+
+
+def _width(ranking: Ranking) -> int:
+    return min(len(ranking.known), 2 * OWN_CHANNELS) + 1
