@@ -15,33 +15,48 @@ class Batch:
     """For each of k pairs, maximise ⟨L, X⟩ + Σ_c ⟨A_c, X·B_c·Xᵀ⟩ over (m, n) assignments X.
 
     `linear` is L (k, m, n), `small` is A (k, c, m, m) and `large` is B (k, c, n, n), with m ≤ n.
-    A_c and B_c have zero diagonals, and are both symmetric or both antisymmetric. A permutation
-    has n entries; those past the m-th belong to padding.
+    A_c and B_c have zero diagonals, and are both `symmetric` (k, c) or both antisymmetric.
+    A permutation has n entries; those past the m-th belong to padding.
     """
 
     linear: np.ndarray
     small: np.ndarray
     large: np.ndarray
+    symmetric: np.ndarray
 
     def __len__(self) -> int:
         return len(self.linear)
 
     def __getitem__(self, pairs: np.ndarray | slice) -> "Batch":
-        return Batch(self.linear[pairs], self.small[pairs], self.large[pairs])
+        parts = self.linear, self.small, self.large, self.symmetric
+        return Batch(*(part[pairs] for part in parts))
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.linear.shape[1], self.linear.shape[2]
 
+    @property
+    def wide_small(self) -> np.ndarray:
+        """All A_cᵀ as one (m, m·c) matrix, their columns interleaved."""
+        pairs, channels, rows, _ = self.small.shape
+        return self.small.transpose(0, 3, 2, 1).reshape(pairs, rows, rows * channels)
+
     def single_precision(self) -> "Batch":
-        return Batch(*(part.astype(np.float32) for part in (self.linear, self.small, self.large)))
+        """Laid out in memory so that `wide_small` and `reach` copy nothing."""
+        small = self.small.transpose(0, 3, 2, 1).astype(np.float32, order="C")
+        large = self.large.swapaxes(1, 2).astype(np.float32, order="C")
+        linear = self.linear.astype(np.float32)
+        return Batch(linear, small.transpose(0, 3, 2, 1), large.swapaxes(1, 2), self.symmetric)
+
+    def reach(self, assignments: np.ndarray) -> np.ndarray:
+        """All X·B_c as one (m·c, n) matrix, their rows interleaved."""
+        pairs, channels, columns, _ = self.large.shape
+        wide = self.large.swapaxes(1, 2).reshape(pairs, columns, channels * columns)
+        return (assignments @ wide).reshape(pairs, self.shape[0] * channels, columns)
 
     def edge_field(self, assignments: np.ndarray) -> np.ndarray:
         """Σ_c A_cᵀ·X·B_c: half the edge term's gradient, without the inner product graph."""
-        pairs, channels, rows, _ = self.small.shape
-        reached = assignments[:, None] @ self.large
-        stacked = self.small.reshape(pairs, channels * rows, rows)
-        return stacked.mT @ reached.reshape(pairs, channels * rows, self.shape[1])
+        return self.wide_small @ self.reach(assignments)
 
     def gradient(self, assignments: np.ndarray) -> np.ndarray:
         gradient = self.edge_field(assignments)
@@ -54,8 +69,11 @@ class Batch:
         return np.eye(columns, dtype=self.linear.dtype)[permutations[:, :rows]]
 
     def values(self, permutations: np.ndarray) -> np.ndarray:
-        assignments = self.assignments(permutations)
-        return inner(assignments, self.linear + self.edge_field(assignments))
+        pairs, rows = np.arange(len(self))[:, None], np.arange(self.shape[0])
+        partners = permutations[:, : len(rows)]
+        matched = self.large[pairs, :, partners][pairs, :, :, partners]
+        edges = inner(np.ascontiguousarray(matched), np.ascontiguousarray(self.wide_small))
+        return self.linear[pairs, rows, partners].sum(axis=1) + edges
 
 
 def inner(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -75,11 +75,14 @@ class _Stack:
             self.vertices[place, :own] = graph.vertices
             self.planes[start : start + count, :own, :own] = graph.planes
             start += count
+        self.symmetric = (self.planes == self.planes.mT).all(axis=(1, 2))
 
     def against(self, members: np.ndarray, large: "_Stack", partners: np.ndarray) -> Batch:
         shared = self.present[members] & large.present[partners]
+        own = self.plane_numbers[members][shared].reshape(len(shared), -1)
         return Batch(
             self.vertices[members] @ large.vertices[partners].mT,
-            self.planes[self.plane_numbers[members][shared].reshape(len(shared), -1)],
+            self.planes[own],
             large.planes[large.plane_numbers[partners][shared].reshape(len(shared), -1)],
+            self.symmetric[own],
         )

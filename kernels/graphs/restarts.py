@@ -1,11 +1,11 @@
-"""The heuristic search: one careful start, then rounds of challengers to the best matching."""
+"""The heuristic search: one start, then rounds of challengers to the best matching."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from kernels.graphs.annealing import anneal
+from kernels.graphs.annealing import Start, anneal
 from kernels.graphs.batch import Batch, inner
 from kernels.graphs.batching import BATCH_ENTRIES
 from kernels.graphs.hopfield import relax_network
@@ -13,27 +13,44 @@ from kernels.graphs.swaps import ascend, tabu_search
 
 Effort = Literal["fast", "default", "thorough"]
 
-# Noise on the exponents of a fresh start, and of one that sets out from the best matching.
-NUDGE, KICK = 0.02, 5.0
-# The spread of the logarithms of a random start.
-SCATTER = 3.0
+# Challengers take these in turn, since each suits other graphs. A row says whether one sets out
+# from the best matching, the spread of its logarithms otherwise, its noise, and its first
+# sharpness and vertex weight.
+STARTS = np.array(
+    [
+        (0, 0, 1.00, 5.0, 1.0),
+        (0, 0, 1.00, 5.0, 0.2),
+        (1, 0, 4.00, 4.0, 1.0),
+        (0, 1, 0.02, 1.6, 1.2),
+        (0, 3, 0.02, 1.6, 1.2),
+        (0, 3, 0.02, 3.0, 1.2),
+        (0, 1, 0.02, 1.6, 0.2),
+        (1, 0, 2.50, 2.0, 0.2),
+    ],
+    np.float32,
+)
 # Budgets for one pair, in matrix entries; they keep large graphs from taking too long.
-DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 160_000, 80_000, 70_000_000
+DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 140_000, 80_000, 70_000_000
 MOST_CHALLENGERS = 32
+CHALLENGERS_PER_PROMISE, NOT_WORTH_A_ROUND = 380, 2
+# At this cosine, matched edges fit so well that no other start is needed.
+FITTING = 0.95
+# Past this promise, graphs have little in common, and one slow start beats many quick ones.
+RUGGED, SLOW_STEPS = 0.15, 100
 # For estimates of time: what rounding and the ascent cost, in steps.
-ROUNDING_STEPS, USUAL_MISFIT = 10, 0.25
+ROUNDING_STEPS, USUAL_SHARE = 8, 0.2
 
 
 @dataclass(frozen=True)
 class Plan:
-    """With `by_misfit`, a pair gets only the share of `challengers` that its edges fail to fit."""
+    """With `by_promise`, a pair that has little to gain gets only a share of `challengers`."""
 
     hopfield: bool
     steps: int
     rounds: int = 0
     challengers: int = 0
     challenger_steps: int = 0
-    by_misfit: bool = False
+    by_promise: bool = False
     tabu_moves: int = 0
 
     def seconds(self, rows: int, columns: int, channels: int) -> float:
@@ -43,7 +60,7 @@ class Plan:
         step *= 2 if self.hopfield else 1
         move = 2e-6 + entries * 2.5e-9
         challenger = (self.challenger_steps + ROUNDING_STEPS) * step + self.tabu_moves * move
-        challengers = self.rounds * self.challengers * (USUAL_MISFIT if self.by_misfit else 1)
+        challengers = self.rounds * self.challengers * (USUAL_SHARE if self.by_promise else 1)
         return (self.steps + ROUNDING_STEPS) * step + challengers * challenger
 
 
@@ -55,36 +72,50 @@ def make_plan(hopfield: bool, effort: Effort, rows: int, columns: int, channels:
     if hopfield:
         return Plan(True, steps, 1, 2 if effort == "default" else many, steps)
     if effort == "default":
-        affordable = DEFAULT_BUDGET // (rows * columns * (channels + 3))
-        return Plan(
-            False, steps, 1, min(MOST_CHALLENGERS, affordable), steps * 2 // 5, by_misfit=True
-        )
+        # The first start costs as much as two challengers.
+        affordable = max(0, DEFAULT_BUDGET // (rows * columns * (channels + 3)) - 2)
+        return Plan(False, steps, 1, min(MOST_CHALLENGERS, affordable), steps // 2, by_promise=True)
     moves = min(130 * columns, TABU_BUDGET // (many * columns**2))
     return Plan(False, steps, 3 if many > 2 else 1, many, steps, tabu_moves=moves)
 
 
 def best_of_starts(batch: Batch, plan: Plan, seed: int) -> np.ndarray:
-    rows, columns = batch.shape
     # Every pair of this shape gets the same draws, so its batch makes no difference.
-    generator = np.random.default_rng([seed, rows, columns])
-    noise = generator.standard_normal((1, rows, columns), dtype=np.float32)
-    uniform = np.full_like(batch.linear, 1 / columns)
-    best = _settle(batch, plan, uniform, NUDGE * noise, plan.steps)
-    for _ in range(plan.rounds if plan.challengers > 1 else 0):
-        best = _hold_round(batch, plan, best, generator)
+    generator = np.random.default_rng([seed, *batch.shape])
+    draw = generator.standard_normal((1, *batch.shape), dtype=np.float32)
+    best = _from_uniform(batch, plan, draw, plan.steps)
+    counts = np.full(len(batch), plan.challengers)
+    if plan.by_promise and plan.challengers:
+        promise = _promise(batch, best)
+        counts = np.minimum(counts, CHALLENGERS_PER_PROMISE * promise - NOT_WORTH_A_ROUND)
+        rugged = np.flatnonzero(promise > RUGGED)
+        if len(rugged) and 2 * plan.steps <= SLOW_STEPS:
+            hard = batch[rugged]
+            slow = _from_uniform(hard, plan, draw, SLOW_STEPS)
+            gains = hard.values(slow) > hard.values(best[rugged])
+            best[rugged[gains]] = slow[gains]
+            counts[rugged] -= SLOW_STEPS // (plan.challenger_steps + ROUNDING_STEPS)
+    for _ in range(plan.rounds if counts.max() >= 1 else 0):
+        best = _hold_round(batch, plan, best, counts, generator)
     return best
 
 
+def _from_uniform(batch: Batch, plan: Plan, draw: np.ndarray, steps: int) -> np.ndarray:
+    """The more steps there are, the more blurred the matching may begin."""
+    kind = np.array([(0, 0, 0.02, np.clip(7 / steps**0.5, 0.7, 1.6), 0.5)], np.float32)
+    start = _starts(kind, draw, np.zeros(len(batch), np.intp), np.zeros_like(draw))
+    return _settle(batch, plan, start, steps)
+
+
 def _hold_round(
-    batch: Batch, plan: Plan, best: np.ndarray, generator: np.random.Generator
+    batch: Batch, plan: Plan, best: np.ndarray, counts: np.ndarray, generator: np.random.Generator
 ) -> np.ndarray:
     rows, columns = batch.shape
-    noise = generator.standard_normal((plan.challengers, rows, columns), dtype=np.float32)
+    pairs, turns = np.nonzero(np.arange(1, plan.challengers + 1) <= counts[:, None])
+    draws = generator.standard_normal((plan.challengers, rows, columns), dtype=np.float32)
     tenures = generator.integers(columns // 2, columns + 1, plan.challengers)
-    share = _misfit(batch, best) if plan.by_misfit else np.ones(len(batch))
-    # Challengers come in twos, one of each kind. The last place holds the best so far.
-    counts = plan.challengers * share // 2 * 2
-    pairs, turns = np.nonzero(np.arange(plan.challengers) < counts[:, None])
+    kinds = np.resize(STARTS, (plan.challengers, STARTS.shape[1]))
+    # The last place holds the best so far.
     found = np.repeat(best[:, None], plan.challengers + 1, axis=1)
     values = np.full(found.shape[:2], -np.inf)
     values[:, -1] = batch.values(best)
@@ -93,37 +124,38 @@ def _hold_round(
     for first in range(0, len(pairs), size):
         pair, turn = pairs[first : first + size], turns[first : first + size]
         searches = batch[pair]
-        reached = _challenge(searches, plan, best[pair], noise[turn], turn % 2 == 1)
+        start = _starts(kinds, draws, turn, batch.assignments(best[pair]))
+        reached = _settle(searches, plan, start, plan.challenger_steps)
         if plan.tabu_moves:
             reached = tabu_search(searches, reached, tenures[turn], plan.tabu_moves)
         found[pair, turn], values[pair, turn] = reached, searches.values(reached)
     return found[np.arange(len(batch)), values.argmax(axis=1)]
 
 
-def _challenge(
-    batch: Batch, plan: Plan, best: np.ndarray, noise: np.ndarray, near_best: np.ndarray
-) -> np.ndarray:
-    """Some challengers shake the best matching up; the others begin at random."""
-    scattered = np.exp(SCATTER * noise)
-    scattered /= scattered.sum(axis=2, keepdims=True)
-    near_best = near_best[:, None, None]
-    start = np.where(near_best, batch.assignments(best), scattered)
-    noise *= np.where(near_best, np.float32(KICK), np.float32(NUDGE))
-    return _settle(batch, plan, start, noise, plan.challenger_steps)
+def _starts(kinds: np.ndarray, draws: np.ndarray, turns: np.ndarray, best: np.ndarray) -> Start:
+    """Each turn has a row of `kinds` and a matrix of `draws`."""
+    near_best, scatter, noise, sharpness, vertex_weight = kinds.T[:, :, None, None]
+    scattered = np.exp(scatter * draws)
+    scattered *= (1 - near_best) / scattered.sum(axis=2, keepdims=True)
+    soft = scattered[turns] + near_best[turns] * best
+    return Start(soft, (noise * draws)[turns], sharpness[turns, 0], vertex_weight[turns, 0])
 
 
-def _settle(
-    batch: Batch, plan: Plan, start: np.ndarray, noise: np.ndarray, steps: int
-) -> np.ndarray:
+def _settle(batch: Batch, plan: Plan, start: Start, steps: int) -> np.ndarray:
     if plan.hopfield:
-        return relax_network(batch, start, noise, steps)
-    return ascend(batch, anneal(batch, start, noise, steps))
+        return relax_network(batch, start.soft, start.noise, steps)
+    return ascend(batch, anneal(batch, start, steps))
 
 
-def _misfit(batch: Batch, permutations: np.ndarray) -> np.ndarray:
-    """1 − the cosine between the matched edges. Where it is small, restarts gain little."""
+def _promise(batch: Batch, permutations: np.ndarray) -> np.ndarray:
+    """How much other starts may gain: little if the edges fit, or if the vertices outweigh them."""
     assignments = batch.assignments(permutations)
+    vertices = inner(assignments, batch.linear)
     assignments *= np.expand_dims(batch.small.any(axis=(1, 3)), 2)
-    matched = assignments[:, None] @ batch.large @ assignments[:, None].mT
-    norms = np.sqrt(inner(matched, matched) * inner(batch.small, batch.small))
-    return (1 - inner(matched, batch.small) / np.maximum(norms, 1e-30)).clip(0, 1)
+    matched = batch.reach(assignments)
+    edges = inner(assignments, batch.wide_small @ matched)
+    matched *= assignments.sum(axis=1, keepdims=True)
+    # What the matched edges would score if they were all alike.
+    fitting = np.sqrt(inner(matched, matched) * inner(batch.wide_small, batch.wide_small))
+    total = np.abs(vertices) + fitting + 1e-30
+    return (edges < FITTING * fitting) * (fitting - edges) / total * (fitting / total) ** 2

@@ -21,15 +21,14 @@ class Swaps:
         self.permutations = permutations.copy()
         # Finished searches are dropped from the state, but not from the graphs' arrays.
         self.pairs = np.arange(len(batch))
-        self.weights = 4 * (batch.large == batch.large.mT).all(axis=(2, 3)).astype(
-            batch.small.dtype
-        )
-        assignments = batch.assignments(permutations)
-        reorder = np.eye(self.columns, dtype=batch.small.dtype)[permutations].mT
-        self.field = batch.gradient(assignments) @ reorder
-        matched = assignments[:, None] @ batch.large @ assignments[:, None].mT
-        matched *= batch.small
-        self.coupling = np.einsum("kc,kcij->kij", self.weights, matched)
+        self.weights = 4 * batch.symmetric.astype(batch.small.dtype)
+        order = np.eye(self.columns, dtype=batch.small.dtype)[permutations]
+        reached = batch.reach(order[:, : self.rows])
+        self.field = (2 * (batch.wide_small @ reached) + batch.linear) @ order.mT
+        products = order[:, : self.rows] @ reached.mT
+        products *= batch.wide_small
+        coupling = np.matvec(products.reshape(len(batch), self.rows**2, -1), self.weights)
+        self.coupling = coupling.reshape(-1, self.rows, self.rows)
 
     def gains(self) -> np.ndarray:
         """(k, m, n): an exchange between two padding vertices would change nothing."""
