@@ -40,7 +40,7 @@ def cases() -> Iterator[tuple[str, list[AttributedGraph], int]]:
             graphs = fit_encoder(dataset, encoding).encode(dataset, range(count))
             yield f"{name}, {label} encoding", graphs, sample
     yield "random, order 5", random_graphs(300, 5, 0.6), 2_000
-    yield "random, order 100", random_graphs(12, 100, 0.3), 3
+    yield "random, order 100", random_graphs(12, 100, 0.3), 10
 
 
 def affinities(x: AttributedGraph, y: AttributedGraph, order: int) -> np.ndarray:

@@ -4,10 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from experiments.kinds.parameters import as_text
 
@@ -20,6 +23,38 @@ _LATEX = {
     **{"α": r"$\alpha$", "β": r"$\beta$", "θ": r"$\theta$", "≥": r"$\geq$", "≤": r"$\leq$"},
     **{"−": "$-$", "–": "--", "±": r"$\pm$", "×": r"$\times$"},
 }
+
+
+class Column(NamedTuple):
+    """Its distinct cells, and each row's place among them."""
+
+    cells: Sequence[Any]
+    places: np.ndarray
+
+    @classmethod
+    def of(cls, array: np.ndarray) -> "Column":
+        cells, places = np.unique(array.ravel(), return_inverse=True)
+        return cls(cells.tolist(), places)
+
+    def spread(self, cells: Iterable[Any]) -> list[Any]:
+        return np.fromiter(cells, object)[self.places].tolist()
+
+
+@dataclass(frozen=True)
+class ColumnRows(Sequence):
+    """The rows of a large table whose cells repeat, so that CSV formats each of them once."""
+
+    columns: Sequence[Column]
+
+    @cached_property
+    def _rows(self) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.spread(column.cells) for column in self.columns), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.columns[0].places)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self._rows[row]
 
 
 @dataclass(frozen=True)
@@ -51,10 +86,11 @@ class Table:
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
     def as_csv(self) -> str:
-        buffer = io.StringIO()
-        rows = [self.columns, *self.rows]
-        csv.writer(buffer).writerows([_csv_cell(cell) for cell in row] for row in rows)
-        return buffer.getvalue()
+        rows: Iterable[Iterable[str]] = (map(_csv_cell, row) for row in self.rows)
+        if isinstance(self.rows, ColumnRows):
+            texts = (column.spread(map(_csv_cell, column.cells)) for column in self.rows.columns)
+            rows = zip(*texts, strict=True)
+        return "\r\n".join([",".join(map(_csv_cell, self.columns)), *map(",".join, rows), ""])
 
     def as_latex(self) -> str:
         def line(cells: Sequence[str]) -> str:
@@ -94,10 +130,13 @@ def _shown(cell: Any) -> str:
 
 
 def _csv_cell(cell: Any) -> str:
-    if not isinstance(cell, str):
+    if cell is None or isinstance(cell, int | float):
         return "" if _missing(cell) else as_text(cell)
+    cell = as_text(cell)
     # A spreadsheet would run such text as a formula.
     risky = cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not re.fullmatch(
         r"[-+][\d.]+", cell
     )
-    return f"'{cell}" if risky else cell
+    buffer = io.StringIO()
+    csv.writer(buffer).writerow([f"'{cell}" if risky else cell, ""])
+    return buffer.getvalue().removesuffix(",\r\n")

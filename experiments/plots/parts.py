@@ -37,6 +37,19 @@ def new_plot(
     return plot
 
 
+def side_by_side(plots: Sequence[Any]) -> models.GridPlot:
+    """Plots that have the same tools, under one toolbar."""
+    for plot in plots:
+        plot.toolbar_location = None
+    alike = zip(*(plot.tools for plot in plots), strict=True)
+    tools: Any = [models.ToolProxy(tools=[*group]) for group in alike]
+    return models.GridPlot(
+        children=[(plot, 0, at) for at, plot in enumerate(plots)],
+        toolbar=models.Toolbar(tools=tools, active_drag=tools[0]),
+        sizing_mode="stretch_width",
+    )
+
+
 def empty_source(name: str, columns: Iterable[str], **properties: Any) -> models.ColumnDataSource:
     """A source that `Page.data` fills under this name."""
     return models.ColumnDataSource({column: [] for column in columns}, name=name, **properties)

@@ -1,7 +1,9 @@
 import csv
 import io
 
-from experiments.tables import Table
+import numpy as np
+
+from experiments.tables import Column, ColumnRows, Table
 
 TABLE = Table(
     "Title",
@@ -31,3 +33,13 @@ def test_latex_shows_commands_as_text():
 
 def test_text_cannot_steer_a_terminal():
     assert Table("", ["a", "b"], [["\x1b[2J", 0.5]]).as_text() == "a     b\n [2J  0.500"
+
+
+def test_a_table_by_columns_is_the_table_by_rows():
+    texts, numbers = zip(*TABLE.rows, strict=True)
+    places = np.array([3, 0, 1, 1, 2])
+    values = np.array(numbers, float)[places]
+    rows = ColumnRows([Column(texts, places), Column.of(values)])
+    plain = Table("", TABLE.columns, [TABLE.rows[place] for place in places])
+    assert Table("", TABLE.columns, rows).as_csv() == plain.as_csv()
+    assert Table("", TABLE.columns, rows).as_latex() == plain.as_latex()

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource
 
 from experiments.kinds.phase_map.display.map_data import landscape_data
 from experiments.kinds.phase_map.display.map_figures import MEASURES, MapFigures
@@ -88,12 +87,9 @@ def _figures(
     common: View, names: list[str], sides: list[Arrays], differences: bool = False
 ) -> dict[str, Any]:
     view = common.with_series(RUN, names)
-    figures = MapFigures(view, differences=differences).landscape()
-    data = landscape_data(
-        {name: np.stack([side[name] for side in sides]) for name in sides[0]}, view
-    )
-    for figure in figures.values():
-        for source in figure.select({"type": ColumnDataSource}):
-            if source.name in data:
-                source.data = data.pop(source.name)
+    builder = MapFigures(view, differences=differences)
+    figures = builder.landscape()
+    measures = {name: np.stack([side[name] for side in sides]) for name in sides[0]}
+    for name, columns in landscape_data(measures, view).items():
+        builder.sources[name].data = columns
     return figures

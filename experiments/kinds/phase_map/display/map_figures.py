@@ -1,15 +1,15 @@
 """The figures of a phase map. They are built empty; `map_data` fills their named sources."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from bokeh import models
-from bokeh.layouts import gridplot
 
 from experiments.kinds.parameters import as_text
 from experiments.kinds.phase_map.display.names import caption, label_of, symbol_of
 from experiments.kinds.phase_map.display.view import View
-from experiments.plots.parts import colour_bar, empty_source, legend, new_plot
+from experiments.plots.parts import colour_bar, empty_source, legend, new_plot, side_by_side
 from experiments.plots.style import CATEGORY_COLOURS, DIVERGING, MARKERS, MUTED, SEQUENTIAL
 
 MEASURES = {"satisfiability": "LPP satisfiability", "error": "SVM test error"}
@@ -33,8 +33,9 @@ class MapFigures:
         }
         self.captions = [caption(view.series, value) for value in view.axes[view.series]]
         link = [{"post": cell_url, "column": "cell"}] if cell_url else []
+        self.sources: dict[str, models.ColumnDataSource] = {}
         self.cells = [
-            empty_source(f"cells-{at}", CELL_COLUMNS, tags=link) for at in range(len(self.captions))
+            self._source(f"cells-{at}", CELL_COLUMNS, tags=link) for at in range(len(self.captions))
         ]
         self.x_range = self._range(view.x, "x_range")
 
@@ -44,13 +45,16 @@ class MapFigures:
         y_range = self._range(self.view.y, "y_range")
         overlays = [
             (
-                empty_source(f"impossible-{at}", ("x", "y", "reason")),
-                empty_source(f"diagonal-{at}", ("x", "y")),
-                empty_source(f"images-{at}", MEASURES),
+                self._source(f"impossible-{at}", ("x", "y", "reason")),
+                self._source(f"diagonal-{at}", ("x", "y")),
+                self._source(f"images-{at}", MEASURES),
             )
             for at in range(len(self.captions))
         ]
         return {measure: self._maps(measure, y_range, overlays) for measure in MEASURES}
+
+    def _source(self, name: str, columns: Iterable[str], **properties: Any) -> Any:
+        return self.sources.setdefault(name, empty_source(name, columns, **properties))
 
     def _maps(self, measure: str, y_range: models.Range1d, overlays: list[Any]) -> models.UIElement:
         # As in the paper, the hard region is the dark one in both figures.
@@ -65,27 +69,30 @@ class MapFigures:
             "dw": width * len(self.view.axes[self.view.x]),
             "dh": height * len(self.view.axes[self.view.y]),
         }
+        image = models.Image(image=measure, color_mapper=colours, **extent)
+        cell = {"width": width, "height": height, "line_color": None, "fill_color": None}
+        unpainted = models.Rect(x="x", y="y", **cell)
+        hatching = models.Rect(x="x", y="y", **cell, hatch_pattern="/", hatch_color=MUTED)
+        lines = [
+            models.Line(line_color=colour, line_width=thickness, line_dash=[5, 4])
+            for colour, thickness in (("white", 2.5), ("black", 1))
+        ]
         plots = []
         for at, (impossible, diagonal, images) in enumerate(overlays):
             plot = self._plot(self.captions[at], y_range, label_of(self.view.y) if at == 0 else "")
             self._label_ticks(plot.left[0], self.view.y)
-            plot.add_glyph(images, models.Image(image=measure, color_mapper=colours, **extent))
-            cell = {"x": "x", "y": "y", "width": width, "height": height, "line_color": None}
-            hatching = models.Rect(**cell, fill_color=None, hatch_pattern="/", hatch_color=MUTED)
+            plot.add_glyph(images, image)
             forbidden = plot.add_glyph(impossible, hatching)
             plot.add_tools(
                 models.HoverTool(renderers=[forbidden], tooltips="@reason", visible=False)
             )
             # An image paints fastest; these unpainted cells answer the pointer.
-            self._respond(
-                plot, plot.add_glyph(self.cells[at], models.Rect(**cell, fill_color=None))
-            )
-            for colour, thickness in (("white", 2.5), ("black", 1)):
-                line = models.Line(line_color=colour, line_width=thickness, line_dash=[5, 4])
+            self._respond(plot, plot.add_glyph(self.cells[at], unpainted))
+            for line in lines:
                 plot.add_glyph(diagonal, line)
             plots.append(plot)
         plots[-1].add_layout(colour_bar(colours, self.labels[measure]), "right")
-        return gridplot([plots], sizing_mode="stretch_width", toolbar_options={"logo": None})
+        return side_by_side(plots)
 
     def _curves(self, measure: str) -> models.UIElement:
         y_range = models.Range1d(-0.03, 1.03) if measure == "satisfiability" else _error_range()

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import cached_property, partial
-from itertools import product
 from math import prod
 from typing import Any
 
@@ -14,7 +13,7 @@ from experiments.kinds.phase_map.grid import PLANE, Grid
 from experiments.kinds.phase_map.stages import SolveProblems, gather
 from experiments.reports import Report
 from experiments.storage import Arrays
-from experiments.tables import Table, with_interval
+from experiments.tables import Column, ColumnRows, Table, with_interval
 from kernels.bags.band import HARD_UNSATISFIABILITY
 from kernels.bags.order import RULES
 
@@ -54,32 +53,31 @@ class MapReport(Report):
     def results(self) -> Table:
         axes = self.cells.axes
         measures = self.cells.measures(list(axes), {})
-        columns = [measures[name].ravel().tolist() for name in MEASURES]
-        notes = [RULES[rule].reason if rule >= 0 else "" for rule in measures["rule"].ravel()]
-        shared = self.grid.values["sampling"], self.grid.values["seed"]
-        rows = [
-            (*cell, *numbers, *shared, note)
-            for cell, *numbers, note in zip(product(*axes.values()), *columns, notes, strict=True)
+        first = np.zeros(measures["rule"].size, np.intp)
+        columns = [
+            *_axis_columns([*axes.values()]),
+            *(Column.of(measures[name]) for name in MEASURES),
+            *(Column([self.grid.values[name]], first) for name in ("sampling", "seed")),
+            Column([*(rule.reason for rule in RULES), ""], measures["rule"].ravel()),
         ]
-        return Table("Results", [*axes, *MEASURES, "sampling", "seed", "note"], rows)
+        return Table("Results", [*axes, *MEASURES, "sampling", "seed", "note"], ColumnRows(columns))
 
     def cell_table(self) -> Table:
         names = self.cells.varying or ["relevant_pos", "relevant_neg"]
-        measures = {name: array.ravel() for name, array in self.cells.measures(names, {}).items()}
-        rows = []
-        for at, cell in enumerate(product(*(self.cells.axes[name] for name in names))):
-            rates = [
-                with_interval(*(measures[name + end][at] for end in ("", "_low", "_high")))
-                for name in ("satisfiability", "error")
-            ]
-            if measures["rule"][at] >= 0:
-                rates[0] = "cannot exist"
-            count, bound = int(measures["problems"][at]), round(measures["error_bound"][at], 3)
-            rows.append([*map(as_text, cell), count, *rates, bound])
+        measures = self.cells.measures(names, {})
+        rates, errors = (_estimate_column(measures, name) for name in ("satisfiability", "error"))
+        places = np.where(measures["rule"].ravel() >= 0, -1, rates.places)
+        columns = [
+            *_axis_columns([[*map(as_text, self.cells.axes[name])] for name in names]),
+            Column.of(measures["problems"]),
+            Column([*rates.cells, "cannot exist"], places),
+            errors,
+            Column.of(measures["error_bound"].round(3)),
+        ]
         return Table(
             "Cells",
             [*map(symbol_of, names), "problems", "satisfiability", "error", "error bound"],
-            rows,
+            ColumnRows(columns),
             "Brackets hold 95% intervals. The bound is the Proposition's, "
             f"at {100 * self.grid.values['confidence']:g}% confidence.",
             name="cells",
@@ -146,3 +144,14 @@ class MapReport(Report):
         view = View(self.cells.axes, {})
         rates = self.cells.measures([view.y or view.series, view.x], {})["satisfiability"]
         return rates[::-1]
+
+
+def _axis_columns(axes: list[list[Any]]) -> list[Column]:
+    places = np.indices([*map(len, axes)]).reshape(len(axes), -1)
+    return list(map(Column, axes, places))
+
+
+def _estimate_column(measures: Arrays, name: str) -> Column:
+    estimates = np.stack([measures[name + end].ravel() for end in ("", "_low", "_high")], axis=1)
+    _, firsts, places = np.unique(estimates.view("V24").ravel(), True, True)
+    return Column([with_interval(*estimate) for estimate in estimates[firsts].tolist()], places)
