@@ -57,9 +57,9 @@ def cases() -> Iterator[tuple[str, list[np.ndarray]]]:
 
 
 def fastest(work: Callable[..., np.ndarray], *given: object, **named: object) -> tuple:
-    """The least CPU time of the runs that fit in about two seconds, and the result."""
+    """The least CPU time of three runs, or of all that fit in two seconds, and the result."""
     times: list[float] = []
-    while sum(times) < 2 and len(times) < 20:
+    while len(times) < 3 or (sum(times) < 2 and len(times) < 20):
         start = time.process_time()
         result = work(*given, **named)
         times.append(time.process_time() - start)

@@ -1,13 +1,14 @@
 """Bag kernels on bags of any sizes, in float64 and in bounded memory."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
+from kernels.bags.assignment import assignment_sums, in_solving_order
 from kernels.bags.instance_kernels import InstanceKernel, InstanceKernelName
 from kernels.bags.tiles import TILE_WIDTH, Group, Stack, Tiler
 
@@ -64,14 +65,29 @@ class BagKernel:
         if self.name == "miles":
             return miles(bags, others, np.concatenate(others), self.instance, sigmas)
         tiler = Tiler(self.instance, sigmas, others)
+        if self.name != "assignment":
+            return self._grams(bags, others, tiler)
+        # Small bags first, since the solver transposes a matrix that has more rows than columns.
+        sides = [bags] if others is bags else [bags, others]
+        orders = [np.argsort([len(bag) for bag in side], kind="stable") for side in sides]
+        ordered = [
+            in_solving_order([side[bag] for bag in order], tiler.centre)
+            for side, order in zip(sides, orders, strict=True)
+        ]
+        grams = self._grams(ordered[0], ordered[-1], tiler)
+        return grams.take(orders[0].argsort(), axis=1).take(orders[-1].argsort(), axis=2)
+
+    def _grams(
+        self, bags: Sequence[np.ndarray], others: Sequence[np.ndarray], tiler: Tiler
+    ) -> np.ndarray:
         rows = tiler.stack(bags)
         columns = rows if others is bags else tiler.stack(others)
-        grams = np.zeros((len(sigmas), len(bags), len(others)))
+        grams = np.zeros((len(tiler.scales), len(bags), len(others)))
         for row, column in rows.pairs(columns):
             for gram, tile in zip(grams, tiler.tiles(row, column), strict=True):
                 gram[row.bags, column.bags] = _REDUCTIONS[self.name](tile, row, column)
         if rows is columns:
-            grams = np.triu(grams) + np.triu(grams, 1).mT
+            grams = np.where(np.tri(len(bags), dtype=bool), grams.mT, grams)
         if self.name in NORMALIZED_KERNELS:
             norms = self._norms(rows, tiler)
             other_norms = norms if rows is columns else self._norms(columns, tiler)
@@ -107,38 +123,11 @@ def _best_matches(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
     return (of_columns / np.diff(column.bounds) + of_rows / np.diff(row.bounds)[:, None]) / 2
 
 
-def _assignments(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
-    """The loop only solves; the chosen values are then summed for all pairs at once."""
-    costs = -tile
-    # Below the diagonal of a symmetric matrix nothing needs solving.
-    skipped = np.arange(len(row.slices)) * (
-        row.stack is column.stack and row.bags.start == column.bags.start
-    )
-    rows, columns = np.nonzero(np.arange(len(column.slices)) >= skipped[:, None])
-    blocks = [
-        band[:, bag]
-        for band, first in zip((costs[bag] for bag in row.slices), skipped, strict=True)
-        for bag in column.slices[first:]
-    ]
-    heights, widths = np.diff(row.bounds)[rows], np.diff(column.bounds)[columns]
-    for pair in np.flatnonzero((heights == widths) & (heights > 20)):
-        # Shifting whole columns leaves the best square assignment alone and shortens the search.
-        blocks[pair] -= blocks[pair].mean(axis=0)
-    downs, acrosses = map(np.concatenate, zip(*map(linear_sum_assignment, blocks), strict=True))
-    counts = np.minimum(heights, widths)
-    chosen = tile[
-        downs + row.bounds[rows].repeat(counts), acrosses + column.bounds[columns].repeat(counts)
-    ]
-    values = np.zeros((len(row.slices), len(column.slices)))
-    values[rows, columns] = np.add.reduceat(chosen, np.cumsum(counts) - counts)
-    return values
-
-
 # From a tile and the bags along its sides to those bags' values.
 _REDUCTIONS: dict[str, Callable[[np.ndarray, Group, Group], np.ndarray]] = {
     "mean": _sums,
     "best-match": _best_matches,
-    "assignment": _assignments,
+    "assignment": assignment_sums,
 }
 
 
@@ -175,15 +164,16 @@ def checked_bags(bags: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
     if not arrays:
         raise ValueError(f"{name} is empty")
     for index, bag in enumerate(arrays):
-        place = f"{name}[{index}]"
         if bag.ndim != 2 or bag.size == 0:
-            raise ValueError(f"{place} has shape {bag.shape}; a bag is an (instances, d) array")
-        if bag.shape[1] != arrays[0].shape[1]:
-            raise ValueError(
-                f"{place} has {bag.shape[1]} features but {name}[0] has {arrays[0].shape[1]}"
-            )
-        if len(bag) > MAX_BAG_SIZE:
-            raise ValueError(f"{place} has {len(bag):,} instances; the limit is {MAX_BAG_SIZE:,}")
-        if not np.isfinite(bag).all():
-            raise ValueError(f"{place} holds a value that is NaN or infinite")
+            fault = f"has shape {bag.shape}; a bag is an (instances, d) array"
+        elif bag.shape[1] != arrays[0].shape[1]:
+            fault = f"has {bag.shape[1]} features but {name}[0] has {arrays[0].shape[1]}"
+        elif len(bag) > MAX_BAG_SIZE:
+            fault = f"has {len(bag):,} instances; the limit is {MAX_BAG_SIZE:,}"
+        # The first test is the quicker, but huge numbers fail it too.
+        elif not (math.isfinite(np.vdot(bag, bag)) or np.isfinite(bag).all()):
+            fault = "holds a value that is NaN or infinite"
+        else:
+            continue
+        raise ValueError(f"{name}[{index}] {fault}")
     return arrays

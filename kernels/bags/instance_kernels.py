@@ -44,7 +44,9 @@ class InstanceKernel:
             np.subtract(instances, centre, out=scaled)
             scaled /= self.sigma * LOG_OF_BASE**0.5
             rows[:, -2] = np.einsum("ij,ij->i", scaled, scaled) / -2
-            return rows, rows.T[[*range(dimension), -1, -2]]
+            columns = rows.T.copy()
+            columns[-2], columns[-1] = 1, rows[:, -2]
+            return rows, columns
         rows = np.ones((count, dimension + (self.name == "polynomial")), dtype)
         rows[:, :dimension] = instances
         return rows, np.ascontiguousarray(rows.T)

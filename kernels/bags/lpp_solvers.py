@@ -26,9 +26,9 @@ def propose_with_newton(
     shortfalls = np.ones(len(system))
     for _ in range(NEWTON_STEPS):
         broken = shortfalls > 0
-        rows = system[broken]
+        rows = system.compress(broken, axis=0)
         normal = rows.T @ rows
-        normal.flat[:: trains + 2] += RIDGE
+        normal.ravel()[:: trains + 2] += RIDGE
         solution = dposv(normal.T, broken @ system, overwrite_a=True)[1]
         residuals = 1 - system @ solution
         farkas = residuals * broken

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from kernels.bags.instance_kernels import InstanceKernel
 
-TILE_BYTES = 1 << 19
+TILE_BYTES, CACHE_LINE = 1 << 19, 64
 CUBE_CENTRE = 0.5
 MOST_LAYERS = 5
 
@@ -19,6 +19,12 @@ def layers_of(ends: Iterable[int]) -> int:
     """The length of the longest segments that do not straddle any of these places."""
     alike = gcd(*ends)
     return max(size for size in range(1, MOST_LAYERS + 1) if alike % size == 0)
+
+
+def _aligned(size: int, dtype: DTypeLike) -> np.ndarray:
+    """An empty array that begins on a cache line, so that no vector straddles two."""
+    room = np.empty(size + CACHE_LINE, dtype)
+    return room[-room.ctypes.data % CACHE_LINE // room.itemsize :]
 
 
 class Piece:
@@ -82,7 +88,7 @@ class Piece:
         rows = self.rows[bag].swapaxes(0, 1).reshape(self.layers * self.segments, -1)
         total = columns.shape[2]
         step = max(TILE_BYTES // (other.layers * len(rows) * rows.itemsize) // 64, 1) * 64
-        room = np.empty(other.layers * len(rows) * step, rows.dtype)
+        room = _aligned(other.layers * len(rows) * step, rows.dtype)
         ones = np.ones(other.layers * self.layers, rows.dtype)
         sums = np.empty((len(self.marks), total), rows.dtype)
         for start in range(0, total, step):

@@ -84,30 +84,39 @@ def fit_duels(
     biases[seen[:, None] > seen] = np.inf
     present, capped = np.flatnonzero(seen), False
     if len(present) > 1:
-        _libsvm.set_verbosity_wrap(0)
-        support, _, _, coefficients, intercepts, _, _, capped, _ = _libsvm.fit(
-            np.ascontiguousarray(gram, dtype=np.float64),
-            labels.astype(np.float64),
-            kernel="precomputed",
-            C=cost,
-            max_iter=max_iterations,
-        )
+        support, coefficients, intercepts, capped = _solve(gram, labels, cost, max_iterations)
         # libsvm lists a support vector's rivals in order, leaving out its own class.
         rivals = np.where(
             present[:-1, None] < labels[support], present[:-1, None], present[1:, None]
         )
         weights[support, rivals] = np.abs(coefficients)
         biases[np.tri(classes, k=-1, dtype=bool).T & seen & seen[:, None]] = intercepts
-    return Duels(labels, weights, biases - biases.T, cost, bool(capped))
+    return Duels(labels, weights, biases - biases.T, cost, capped)
 
 
 def fit_svm(
     gram: np.ndarray, labels: np.ndarray, cost: float, max_iterations: int = MAX_ITERATIONS
 ) -> SvmFit:
-    """Fit on a (train, train) matrix and labels ±1."""
-    duels = fit_duels(gram, (labels > 0).astype(np.intp), 2, cost, max_iterations)
-    weights = duels.weights[:, 0] - duels.weights[:, 1]
-    return SvmFit(weights, float(duels.biases[1, 0]), cost, duels.capped)
+    """Fit on a (train, train) matrix and labels ±1, of which both occur."""
+    support, coefficients, intercepts, capped = _solve(gram, labels, cost, max_iterations)
+    weights = np.zeros(len(labels))
+    # libsvm favours the lower label.
+    weights[support] = -coefficients[0]
+    return SvmFit(weights, -float(intercepts[0]), cost, capped)
+
+
+def _solve(
+    gram: np.ndarray, labels: np.ndarray, cost: float, max_iterations: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+    _libsvm.set_verbosity_wrap(0)
+    support, _, _, coefficients, intercepts, _, _, capped, _ = _libsvm.fit(
+        np.ascontiguousarray(gram, dtype=np.float64),
+        labels.astype(np.float64),
+        kernel="precomputed",
+        C=cost,
+        max_iter=max_iterations,
+    )
+    return support, coefficients, intercepts, bool(capped)
 
 
 def _is_free(weights: np.ndarray, cost: float, capped: bool) -> bool:

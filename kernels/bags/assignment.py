@@ -1,0 +1,67 @@
+"""The best one-to-one matchings between the bags along a tile's sides."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from kernels.bags.tiles import Group
+
+# From this size on, prices save the solver more time than they take.
+PRICED_SIZE = 40
+# The inverse temperature is in units of the costs' spread.
+SHARPNESS, SWEEPS = 5.0, 8
+
+
+def in_solving_order(bags: Sequence[np.ndarray], centre: np.ndarray) -> list[np.ndarray]:
+    """Central instances last: everyone wants them, and SciPy's solver looks there first."""
+    return [bag[np.square(bag - centre).sum(axis=1).argsort()[::-1]] for bag in bags]
+
+
+def assignment_sums(tile: np.ndarray, row: Group, column: Group) -> np.ndarray:
+    """The loop only solves; the chosen values are then summed for all pairs at once."""
+    costs = -tile
+    # Below the diagonal of a symmetric matrix nothing needs solving.
+    skipped = np.arange(len(row.slices)) * (
+        row.stack is column.stack and row.bags.start == column.bags.start
+    )
+    rows, columns = np.nonzero(np.arange(len(column.slices)) >= skipped[:, None])
+    blocks = [
+        band[:, bag]
+        for band, first in zip((costs[bag] for bag in row.slices), skipped, strict=True)
+        for bag in column.slices[first:]
+    ]
+    heights, widths = np.diff(row.bounds)[rows], np.diff(column.bounds)[columns]
+    squares = np.where(heights == widths, heights, 0)
+    for size in set(squares[squares >= PRICED_SIZE].tolist()):
+        pairs = np.flatnonzero(squares == size)
+        priced = _priced(np.array([blocks[pair] for pair in pairs]))
+        for pair, block in zip(pairs, priced, strict=True):
+            blocks[pair] = block
+    downs, acrosses = map(np.concatenate, zip(*map(linear_sum_assignment, blocks), strict=True))
+    counts = np.minimum(heights, widths)
+    chosen = tile[
+        downs + row.bounds[rows].repeat(counts), acrosses + column.bounds[columns].repeat(counts)
+    ]
+    values = np.zeros((len(row.slices), len(column.slices)))
+    values[rows, columns] = np.add.reduceat(chosen, np.cumsum(counts) - counts)
+    return values
+
+
+def _priced(costs: np.ndarray) -> np.ndarray:
+    """Shift the columns of square matrices by Sinkhorn's estimate of their dual prices.
+
+    Any shift leaves the best assignment alone, and a good one leaves little to search for.
+    """
+    size = costs.shape[1]
+    even = np.full(size, 1 / size)
+    costs -= np.vecmat(even, costs)[:, None]
+    centred = costs - np.matvec(costs, even)[:, :, None]
+    spread = np.sqrt(np.einsum("kij,kij->k", centred, centred))[:, None] / size + 1e-300
+    weights = np.multiply(centred, -SHARPNESS / spread[:, :, None], out=centred).astype(np.float32)
+    np.exp(weights.clip(-20, 20, out=weights), out=weights)
+    demand = np.ones(costs.shape[:2], np.float32)
+    for _ in range(SWEEPS):
+        demand = np.vecmat(1 / np.matvec(weights, 1 / demand), weights)
+    costs += (np.log(demand) * spread / SHARPNESS)[:, None]
+    return costs
