@@ -10,7 +10,7 @@ from kernels.bags.tiles import Group
 # From this size on, prices save the solver more time than they take.
 PRICED_SIZE = 40
 # The inverse temperature is in units of the costs' spread.
-SHARPNESS, SWEEPS = 5.0, 8
+SHARPNESS, SWEEPS = 4.0, 8
 
 
 def in_solving_order(bags: Sequence[np.ndarray], centre: np.ndarray) -> list[np.ndarray]:
@@ -57,9 +57,9 @@ def _priced(costs: np.ndarray) -> np.ndarray:
     even = np.full(size, 1 / size)
     costs -= np.vecmat(even, costs)[:, None]
     centred = costs - np.matvec(costs, even)[:, :, None]
-    spread = np.sqrt(np.einsum("kij,kij->k", centred, centred))[:, None] / size + 1e-300
-    weights = np.multiply(centred, -SHARPNESS / spread[:, :, None], out=centred).astype(np.float32)
-    np.exp(weights.clip(-20, 20, out=weights), out=weights)
+    spread = np.matvec(np.abs(centred), even).mean(axis=1, keepdims=True) + 1e-300
+    centred *= -SHARPNESS / spread[:, :, None]
+    weights = np.exp(centred.astype(np.float32).clip(-20, 20))
     demand = np.ones(costs.shape[:2], np.float32)
     for _ in range(SWEEPS):
         demand = np.vecmat(1 / np.matvec(weights, 1 / demand), weights)

@@ -19,7 +19,10 @@ def read_bag_table(table: Table, reading: Reading) -> BagDataset:
     if not table.has_header or table.names[:2] == ["0", "1"]:
         bag, label = _find_layout(table, bag, label, reading)
     if bag is None:
-        raise FormatError(table.file, f"choose the bag column among {sample(table.names)}")
+        cause = f"choose the bag column among {sample(table.names)}"
+        if len(table) > 2 and 0 < len(table.columns) - len(table) <= 4:
+            cause += "; or, if this is a similarity matrix, order its columns like its rows"
+        raise FormatError(table.file, cause)
     if bag == label:
         raise FormatError(table.file, "the bag and the label must be two different columns")
     others = table.without(bag, label)

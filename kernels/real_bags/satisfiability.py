@@ -5,7 +5,7 @@ bound on the error, which needs independent problems, does not follow from it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import bdtr
@@ -31,6 +31,17 @@ class LppRate:
     train_bags: int
     test_bags: int
     chance: float
+
+    def __add__(self, other: "LppRate") -> "LppRate":
+        splits = self.splits + other.splits
+        by_chance = sum(round(part.chance * part.splits) for part in (self, other))
+        return replace(
+            self,
+            satisfiable=self.satisfiable + other.satisfiable,
+            undecided=self.undecided + other.undecided,
+            splits=splits,
+            chance=by_chance / splits,
+        )
 
     @property
     def rate(self) -> float:
@@ -81,10 +92,12 @@ def lpp_rate(
     train_bags: int | None = None,
     test_bags: int | None = None,
     seed: int = 0,
+    first: int = 0,
 ) -> LppRate:
     """`gram` is the (bags, bags) matrix, or makes it from the training bags' numbers.
 
-    Splits are stratified. With several classes, each must be separable from the rest.
+    Splits are stratified, and numbered from `first`. With several classes, each must be
+    separable from the rest.
     """
     classes = np.unique(labels, return_inverse=True)[1]
     usual_train, usual_test = default_split(len(classes))
@@ -96,7 +109,7 @@ def lpp_rate(
         sizes = f"{splits} splits into {train_bags} training and {test_bags} test bags"
         raise ValueError(f"{sizes} cannot be made from {len(classes)} bags")
     verdicts, shuffled = [], []
-    for split in range(splits):
+    for split in range(first, first + splits):
         random = np.random.default_rng([seed, split])
         order = _interleaved(classes, random)
         train, test = order[:train_bags], order[train_bags : train_bags + test_bags]

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browsing import launch, wait_until_done
+from tests.support.browsing import launch, point_at, wait_until_done
 from tests.support.samples import SMALL_MAP
 
 MODEL = "name => Bokeh.documents.at(-1).get_model_by_name(name)"
@@ -18,24 +18,12 @@ def launch_map(page, **values):
     page.wait_for_selector("body[data-drawn]")
 
 
-def point_at(page, x, y):
-    """The place in the window of a point of the first map."""
-    return page.evaluate(
-        """([x, y]) => {
-            const plot = [...Bokeh.index.all_views()].find(view => view.model.title?.text.text);
-            const {left, top} = plot.el.getBoundingClientRect();
-            return [left + plot.frame.x_scale.compute(x), top + plot.frame.y_scale.compute(y)];
-        }""",
-        [x, y],
-    )
-
-
 def test_a_map_sharpens_without_a_reload_and_keeps_its_zoom(page):
     launch_map(page, problems=3_000, seed=101)
     page.evaluate("window.neverReloaded = true")
-    page.mouse.move(*point_at(page, 7, 2))
+    point_at(page, "satisfiability", 7, 2)
     page.mouse.down()
-    page.mouse.move(*point_at(page, 13, 11), steps=4)
+    point_at(page, "satisfiability", 13, 11, steps=4)
     page.mouse.up()
     zoom, solved = page.evaluate(ZOOM), page.evaluate(SOLVED)
     assert [round(end) for end in zoom] == [7, 13]
@@ -56,9 +44,9 @@ def test_a_map_sharpens_without_a_reload_and_keeps_its_zoom(page):
 def test_from_a_map_to_a_cell_to_a_finer_map_to_a_comparison(page):
     launch_map(page, seed=102)
     wait_until_done(page)
-    page.mouse.move(*point_at(page, 8, 8))
+    point_at(page, "satisfiability", 8, 8)
     expect(page.locator(".bk-tooltip-content")).to_contain_text("of 3 (0 undecided)")
-    page.mouse.click(*point_at(page, 8, 8))
+    page.mouse.click(*point_at(page, "satisfiability", 8, 8))
     expect(page.locator("h1")).to_have_text("Problem 1 at n = 8, n′ = 8")
     expect(page.get_by_role("heading", name="The LPP is")).to_be_visible()
     expect(page.locator("[data-figure=scatter] canvas").first).to_be_visible()

@@ -3,27 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import launch, wait_until_done
+from tests.support.browsing import launch, point_at, wait_until_done
 from tests.support.samples import write_bags
 
 SOURCE = "Bokeh.documents.at(-1).get_model_by_name"
 FILLED = f"() => {SOURCE}('matrix')?.data.image[0]?.filter(value => !isNaN(value)).length ?? -1"
-
-
-def point_at(page, figure, x, y):
-    """Move the pointer to a point of a figure, and return its place in the window."""
-    place = page.locator(f"[data-figure={figure}]")
-    place.scroll_into_view_if_needed()
-    point = place.evaluate(
-        """(place, [x, y]) => {
-            const plot = [...Bokeh.index].find(view => place.contains(view.el));
-            const {left, top} = plot.el.getBoundingClientRect();
-            return [left + plot.frame.x_scale.compute(x), top + plot.frame.y_scale.compute(y)];
-        }""",
-        [x, y],
-    )
-    page.mouse.move(*point)
-    return point
 
 
 def assert_parts_add_up(page):

@@ -2,6 +2,8 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from kernels import bag_gram
 
@@ -75,3 +77,14 @@ def test_bags_that_span_many_tiles_far_from_the_origin():
 def test_bad_bags_are_named(bags, message):
     with pytest.raises(ValueError, match=message):
         bag_gram(bags)
+
+
+@pytest.mark.parametrize("sigma", [1e-3, 0.02, 0.1, 1, 1e9])
+def test_prices_leave_the_best_assignment_of_large_equal_bags_alone(sigma):
+    random = np.random.default_rng(0)
+    bags = [*random.normal(size=(4, 50, 3)), np.ones((50, 3)), random.integers(2, size=(50, 3))]
+    tiles = (np.exp(cdist(x, y, "sqeuclidean") / (-2 * sigma**2)) for x in bags for y in bags)
+    expected = [tile[linear_sum_assignment(tile, maximize=True)].mean() for tile in tiles]
+    assert bag_gram(bags, sigma=sigma, bag_kernel="assignment").ravel() == pytest.approx(
+        expected, rel=1e-9, abs=1e-300
+    )

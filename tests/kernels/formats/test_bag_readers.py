@@ -124,6 +124,7 @@ def test_duplicates_in_any_row_order_are_flagged():
         ({"b.csv": CLEAN + '7,1,1,2,"3'}, "b.csv, line 16: .* never closed"),
         ({"b.csv": CLEAN + "7,1,1,2,3,4\n"}, "line 16: the rows have 5 cells, but this one has 6"),
         ({"b.csv": CLEAN.replace("f3", "label")}, "line 1: 2 columns are called 'label'"),
+        ({"k.csv": "b,a,c,label\n0,9,1,x\n9,0,2,y\n2,1,9,x\n"}, "order its columns like its rows"),
         ({"b.csv": "a,b\n1,2\n"}, "choose the bag column among 'a', 'b'"),
         ({"b.csv": ""}, "b.csv: the file is empty"),
         ({"b.xlsx": b"PK"}, "save the sheet as CSV"),

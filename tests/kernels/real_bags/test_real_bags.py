@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -166,3 +167,10 @@ def test_too_few_test_bags_make_the_rate_uninformative():
     assert "even random labels" in rate.caveat
     with pytest.raises(ValueError, match="cannot be made from 60 bags"):
         lpp_rate(np.eye(60), np.arange(60) % 2, train_bags=50, test_bags=20)
+
+
+def test_the_lpp_rates_of_some_splits_and_of_the_rest_add_up():
+    points = np.random.default_rng(0).normal(size=(30, 6))
+    rate = partial(lpp_rate, gaussian(points, points, 2), np.arange(30) % 2, train_bags=16)
+    assert 0 < rate(splits=20).rate < 1
+    assert rate(splits=7) + rate(splits=13, first=7) == rate(splits=20)
