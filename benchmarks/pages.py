@@ -57,7 +57,7 @@ def stored(visitor: Visitor) -> None:
         "small map": visitor.launch(SMALL_MAP),
         "paper's map": visitor.launch({"problems": 2}),
         "map at step 1": visitor.launch(
-            {"relevant_pos": "30:100:1", "relevant_neg": "0:100:1", "problems": 1}
+            {"relevant_pos": "30:100:1", "relevant_neg": "0:100:1", "problems": 3}
         ),
         "Mutagenesis 188": visitor.launch({"dataset": "mutagenesis-188"}, "graph-study"),
     }
@@ -71,10 +71,12 @@ def stored(visitor: Visitor) -> None:
         report_run(visitor, label, run)
     for path in (
         *("/", "/runs/", "/runs/?q=seed%3D77&sort=name", "/runs/?page=200", "/launch/phase-map/"),
-        *("/compare/?run=2&run=3", "/datasets/", "/status/", "/admin/experiments/run/"),
+        *("/compare/?run=2&run=3", "/compare/?run=2&run=3&run=5&run=6"),
+        *("/datasets/", "/status/", "/admin/experiments/run/"),
         *("/admin/experiments/run/2/change/", "/admin/experiments/workunit/"),
         *("/runs/4/data/0/items/5/", "/runs/4/data/0/pairs/5/90/", "/api/runs", "/api/runs/3"),
         *("/api/runs/2/files/results.csv", "/api/runs/3/files/results.csv"),
+        *("/api/runs/3/files/cells.csv", "/api/runs/3/files/problems.npz"),
     ):
         report(visitor, path, path)
 
