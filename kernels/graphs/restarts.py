@@ -29,12 +29,14 @@ STARTS = np.array(
     ],
     np.float32,
 )
+# Tabu search gains most near the best matching, so there every second challenger is of this kind.
+KICK = (1, 0, 5.00, 1.3, 1.0)
 # Budgets for one pair, in matrix entries; they keep large graphs from taking too long.
 DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 140_000, 80_000, 70_000_000
 MOST_CHALLENGERS = 32
-CHALLENGERS_PER_PROMISE, NOT_WORTH_A_ROUND = 380, 2
-# At this cosine, matched edges fit so well that no other start is needed.
-FITTING = 0.95
+CHALLENGERS_PER_PROMISE, NOT_WORTH_A_ROUND = 450, 2
+# Graphs that are all edges, such as point sets, miss by this much even in their best matching.
+USUAL_MISFIT = 0.05
 # Past this promise, graphs have little in common, and one slow start beats many quick ones.
 RUGGED, SLOW_STEPS = 0.15, 100
 # For estimates of time: what rounding and the ascent cost, in steps.
@@ -114,7 +116,9 @@ def _hold_round(
     pairs, turns = np.nonzero(np.arange(1, plan.challengers + 1) <= counts[:, None])
     draws = generator.standard_normal((plan.challengers, rows, columns), dtype=np.float32)
     tenures = generator.integers(columns // 2, columns + 1, plan.challengers)
-    kinds = np.resize(STARTS, (plan.challengers, STARTS.shape[1]))
+    kinds = STARTS[np.arange(plan.challengers) // (2 if plan.tabu_moves else 1) % len(STARTS)]
+    if plan.tabu_moves:
+        kinds[1::2] = KICK
     # The last place holds the best so far.
     found = np.repeat(best[:, None], plan.challengers + 1, axis=1)
     values = np.full(found.shape[:2], -np.inf)
@@ -157,5 +161,5 @@ def _promise(batch: Batch, permutations: np.ndarray) -> np.ndarray:
     matched *= assignments.sum(axis=1, keepdims=True)
     # What the matched edges would score if they were all alike.
     fitting = np.sqrt(inner(matched, matched) * inner(batch.wide_small, batch.wide_small))
-    total = np.abs(vertices) + fitting + 1e-30
-    return (edges < FITTING * fitting) * (fitting - edges) / total * (fitting / total) ** 2
+    misfit, share = 1 - edges / (fitting + 1e-30), fitting / (np.abs(vertices) + fitting + 1e-30)
+    return (misfit - USUAL_MISFIT * share**2) * share**3
