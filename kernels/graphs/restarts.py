@@ -34,9 +34,9 @@ KICK = (1, 0, 5.00, 1.3, 1.0)
 # Budgets for one pair, in matrix entries; they keep large graphs from taking too long.
 DEFAULT_BUDGET, THOROUGH_BUDGET, TABU_BUDGET = 140_000, 80_000, 70_000_000
 MOST_CHALLENGERS = 32
-CHALLENGERS_PER_PROMISE, NOT_WORTH_A_ROUND = 450, 2
-# Graphs that are all edges, such as point sets, miss by this much even in their best matching.
-USUAL_MISFIT = 0.05
+CHALLENGERS_PER_PROMISE, NOT_WORTH_A_ROUND = 380, 2
+# At this cosine, matched edges fit so well that no other start is needed.
+FITTING = 0.95
 # Past this promise, graphs have little in common, and one slow start beats many quick ones.
 RUGGED, SLOW_STEPS = 0.15, 100
 # For estimates of time: what rounding and the ascent cost, in steps.
@@ -161,5 +161,5 @@ def _promise(batch: Batch, permutations: np.ndarray) -> np.ndarray:
     matched *= assignments.sum(axis=1, keepdims=True)
     # What the matched edges would score if they were all alike.
     fitting = np.sqrt(inner(matched, matched) * inner(batch.wide_small, batch.wide_small))
-    misfit, share = 1 - edges / (fitting + 1e-30), fitting / (np.abs(vertices) + fitting + 1e-30)
-    return (misfit - USUAL_MISFIT * share**2) * share**3
+    total = np.abs(vertices) + fitting + 1e-30
+    return (edges < FITTING * fitting) * (fitting - edges) / total * (fitting / total) ** 2
