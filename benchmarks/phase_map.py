@@ -20,6 +20,7 @@ from kernels.bags.order import OrderParameters
 from kernels.bags.pooled import PooledGrams, SharedSums
 from kernels.bags.problems import draw_replicate
 from kernels.bags.sweep import Sweep
+from mipt_site.placement import restart_if_badly_placed
 
 SEED = 2027
 COSTS = (100.0, 1e6)
@@ -105,5 +106,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    restart_if_badly_placed()  # as a worker does
     with threadpool_limits(1):
         main()

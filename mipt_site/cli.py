@@ -44,6 +44,10 @@ def main() -> None:
         print(USAGE)
         return
     configure()
+    if sys.argv[1] in ("run", "worker"):
+        from mipt_site.placement import restart_if_badly_placed
+
+        restart_if_badly_placed()
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
