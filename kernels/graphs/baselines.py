@@ -113,7 +113,7 @@ def _walk_kernels(
             np.where(dead_ends[side[pairs], None, :order], 1, np.c_[list(STOP_PROBABILITIES)])
             for side, order in zip((small, large), batch.shape, strict=True)
         ]
-        values[pairs] = _walk_series(batch, *stops)
+        values[pairs] = _walk_series(batch.laid_out(np.float64), *stops)
     return values.T
 
 

@@ -7,6 +7,7 @@ a pair's result, down to its rounding, independent of the rest of its batch.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.optimize import linear_sum_assignment
 
 
@@ -41,11 +42,11 @@ class Batch:
         pairs, channels, rows, _ = self.small.shape
         return self.small.transpose(0, 3, 2, 1).reshape(pairs, rows, rows * channels)
 
-    def single_precision(self) -> "Batch":
-        """Laid out in memory so that `wide_small` and `reach` copy nothing."""
-        small = self.small.transpose(0, 3, 2, 1).astype(np.float32, order="C")
-        large = self.large.swapaxes(1, 2).astype(np.float32, order="C")
-        linear = self.linear.astype(np.float32)
+    def laid_out(self, dtype: DTypeLike) -> "Batch":
+        """A copy whose `wide_small` and `reach` copy nothing, for calling them many times."""
+        small = self.small.transpose(0, 3, 2, 1).astype(dtype, order="C")
+        large = self.large.swapaxes(1, 2).astype(dtype, order="C")
+        linear = self.linear.astype(dtype)
         return Batch(linear, small.transpose(0, 3, 2, 1), large.swapaxes(1, 2), self.symmetric)
 
     def reach(self, assignments: np.ndarray) -> np.ndarray:
