@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from kernels.bags.tiles import Group
 
 # From this size on, prices save the solver more time than they take.
-PRICED_SIZE = 40
+PRICED_SIZE = 21
 # The inverse temperature is in units of the costs' spread.
 SHARPNESS, SWEEPS = 4.0, 8
 
