@@ -130,7 +130,7 @@ def _shown(cell: Any) -> str:
 
 
 def _csv_cell(cell: Any) -> str:
-    if cell is None or isinstance(cell, int | float):
+    if cell is None or isinstance(cell, Real):
         return "" if _missing(cell) else as_text(cell)
     cell = as_text(cell)
     # A spreadsheet would run such text as a formula.

@@ -7,6 +7,7 @@ from kernels.formats.bag_assembly import assemble_bags
 from kernels.formats.columns import Column, Grouping
 from kernels.formats.errors import FormatError
 from kernels.formats.items import LABEL_NAMES
+from kernels.formats.matrix import MOST_SIDE_COLUMNS
 from kernels.formats.options import NO_COLUMN, Reading, sample
 from kernels.formats.table import Table
 
@@ -20,7 +21,7 @@ def read_bag_table(table: Table, reading: Reading) -> BagDataset:
         bag, label = _find_layout(table, bag, label, reading)
     if bag is None:
         cause = f"choose the bag column among {sample(table.names)}"
-        if len(table) > 2 and 0 < len(table.columns) - len(table) <= 4:
+        if len(table) > 2 and 0 < len(table.columns) - len(table) <= MOST_SIDE_COLUMNS:
             cause += "; or, if this is a similarity matrix, order its columns like its rows"
         raise FormatError(table.file, cause)
     if bag == label:

@@ -14,6 +14,8 @@ from kernels.formats.items import ID_NAMES, LABEL_NAMES, describe_items
 from kernels.formats.options import NO_COLUMN, Reading, find_name, sample
 from kernels.formats.table import Table
 
+# For ids, labels and the like, beside a matrix in a table.
+MOST_SIDE_COLUMNS = 4
 _MATRIX_NAMES = ("similarities", "similarity", "kernel", "gram", "matrix", "k")
 
 
@@ -75,7 +77,7 @@ def is_matrix(table: Table) -> bool:
     """A square of numbers with a few columns beside it, and nearly symmetric."""
     if _named_by_rows(table):
         return True
-    if not 0 <= len(table.columns) - len(table) <= 4 or len(table) < 3:
+    if not 0 <= len(table.columns) - len(table) <= MOST_SIDE_COLUMNS or len(table) < 3:
         return False
     square = _square(table)
     return len(square) > 2 and _corner_asymmetry(square) < 0.1
@@ -111,7 +113,7 @@ def _square(table: Table) -> list[Column]:
         return named
     columns = table.without(find_name(table.names, LABEL_NAMES), find_name(table.names, ID_NAMES))
     side = len(table)
-    if not 0 <= len(columns) - side <= 4:
+    if not 0 <= len(columns) - side <= MOST_SIDE_COLUMNS:
         return []
     runs = [columns[start : start + side] for start in range(len(columns) - side + 1)]
     return min(runs, key=_corner_asymmetry)

@@ -86,10 +86,8 @@ class Encoder:
         chosen = np.arange(len(dataset)) if indices is None else np.fromiter(indices, dtype=int)
         check_orders(dataset)
         channels = self.edge_features.width + len(self.path_scales)
-        orders, width = (
-            dataset.sizes[chosen],
-            self.vertex_features.width + self.neighbourhoods.width,
-        )
+        width = self.vertex_features.width + self.neighbourhoods.width
+        orders = dataset.sizes[chosen]
         size = 8 * int(orders @ (width + channels * orders))
         if size > MAX_ENCODED_BYTES:
             raise ValueError(
@@ -105,17 +103,17 @@ class Encoder:
         attributes = self.edge_scale * self.edge_features(dataset.edge_columns, edge_rows)
         order, width = len(vertices), attributes.shape[1]
         edges = np.zeros((order, order, width + len(self.path_scales)))
-        adjacent = np.eye(order, dtype=np.float32)
         ends = dataset.edge_ends[edge_rows]
         for sources, targets in [ends.T] if dataset.directed else [ends.T, ends.T[::-1]]:
             edges[sources, targets, :width] = attributes
-            adjacent[sources, targets] = 1
+        arcs = arcs_of(ends, dataset.directed)
+        adjacent = np.eye(order, dtype=np.float32)
+        adjacent[*arcs.T] = 1
         near = adjacent > 0
         for channel, scale in enumerate(self.path_scales, start=width):
             reached = near @ adjacent > 0
             edges[:, :, channel] = scale * (reached ^ near)
             near = reached
-        arcs = arcs_of(ends, dataset.directed)
         around = self.neighbourhoods(dataset.vertex_columns, vertex_rows, arcs)
         return AttributedGraph(np.hstack([vertices, self.neighbourhood_scale * around]), edges)
 

@@ -72,7 +72,7 @@ class Neighbourhoods:
         return channels
 
     def colours(self, columns: Columns, rows: slice) -> np.ndarray:
-        """From the categories' ranks, since their names differ between file formats."""
+        """From the categories' ranks, so that their names matter only where counts are equal."""
         colours = np.zeros(rows.stop - rows.start, np.uint64)
         for name, ranking in sorted(self.categories.items()):
             colours = mixed(colours) + (ranking(columns[name][rows]) + 2).astype(np.uint64)
@@ -81,10 +81,12 @@ class Neighbourhoods:
 
 def fit_neighbourhoods(dataset: GraphDataset, names: list[str], depth: int) -> Neighbourhoods:
     """Of the category columns `names`. Without any, there is no channel."""
+    if not (names and depth):
+        return Neighbourhoods({}, [])
     columns, arcs = dataset.vertex_columns, all_arcs(dataset)
     fitted = Neighbourhoods({name: Ranking.fit(columns[name]) for name in names}, [])
     colours = fitted.colours(columns, slice(0, dataset.vertex_bounds[-1]))
-    for _ in range(depth if names else 0):
+    for _ in range(depth):
         colours = refined(colours, arcs)
         fitted.depths.append(Ranking.fit(colours))
     return fitted

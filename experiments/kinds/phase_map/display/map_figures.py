@@ -54,7 +54,8 @@ class MapFigures:
         return {measure: self._maps(measure, y_range, overlays) for measure in MEASURES}
 
     def _source(self, name: str, columns: Iterable[str], **properties: Any) -> Any:
-        return self.sources.setdefault(name, empty_source(name, columns, **properties))
+        self.sources[name] = empty_source(name, columns, **properties)
+        return self.sources[name]
 
     def _maps(self, measure: str, y_range: models.Range1d, overlays: list[Any]) -> models.UIElement:
         # As in the paper, the hard region is the dark one in both figures.
