@@ -60,6 +60,7 @@ def stored(visitor: Visitor) -> None:
             {"relevant_pos": "30:100:1", "relevant_neg": "0:100:1", "problems": 3}
         ),
         "Mutagenesis 188": visitor.launch({"dataset": "mutagenesis-188"}, "graph-study"),
+        **{f"map of seed {seed}": visitor.launch({"problems": 2, "seed": seed}) for seed in (8, 9)},
     }
     for run in runs.values():
         while not visitor.status(run).startswith("done"):
